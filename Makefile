@@ -1,0 +1,83 @@
+DATA_DIR ?= data
+LISTEN ?= 127.0.0.1:8080
+
+SHELL := bash
+.DEFAULT_GOAL := help
+# Each step uses every core by itself, and the checks are listed in the order they should run.
+.NOTPARALLEL:
+
+# Where scripts/install-tools puts Rust and Node when the system's are missing or too old.
+export PATH := $(or $(CARGO_HOME),$(HOME)/.cargo)/bin:$(HOME)/.local/share/doulian/node/bin:$(PATH)
+
+NPM := npm --prefix web
+WEB_PACKAGES := web/node_modules/.package-lock.json
+WEB_BUNDLE := web/dist/index.html
+# Folders count as inputs, because deleting a file changes nothing else.
+WEB_INPUTS := $(shell find $(wildcard web/src web/public web/index.html web/vite.config.* web/tsconfig*.json) web/package.json)
+
+CHECKS := lint-rust test-web test-rust test-types test-browser
+.PHONY: help run build test $(CHECKS) types fmt bench debug-build tools test-tools bench-tools
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
+
+run: build ## Build, then serve two demo tenants (DATA_DIR=data LISTEN=127.0.0.1:8080)
+	exec target/release/doulian serve --demo --data-dir "$(DATA_DIR)" --listen "$(LISTEN)"
+
+build: tools $(WEB_BUNDLE) ## Build target/release/doulian, with the web pages inside
+	cargo build --release --locked
+
+test: $(CHECKS) ## Run every check: the five below
+
+# No test may ask a cloud's metadata service for credentials.
+$(CHECKS): export AWS_EC2_METADATA_DISABLED := true
+$(CHECKS): test-tools
+
+lint-rust: ## Check Rust formatting and lints
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+
+test-web: $(WEB_PACKAGES) ## Lint, type-check, test and bundle the web pages
+	$(NPM) run lint
+	$(NPM) run typecheck
+	$(NPM) run typecheck:tests
+	$(NPM) test
+	$(NPM) run build
+
+test-rust: ## Run the Rust tests, against real PostgreSQL
+	cargo test --workspace --locked
+
+test-types: $(WEB_PACKAGES) debug-build ## Check that the generated TypeScript types match the server
+	$(NPM) run types:check
+
+test-browser: $(WEB_BUNDLE) debug-build ## Run the browser tests
+	$(NPM) run e2e
+
+types: $(WEB_PACKAGES) debug-build ## Generate the TypeScript types from the server
+	$(NPM) run types
+
+fmt: test-tools $(WEB_PACKAGES) ## Format the Rust and web sources
+	cargo fmt --all
+	$(NPM) run format
+
+bench: bench-tools $(WEB_BUNDLE) ## Measure Doulian against pgbench
+	cargo bench --locked --bench ratios
+
+# Builds target/debug/doulian as the tests do. `cargo build` would choose other features and compile much again.
+debug-build: tools
+	cargo test --workspace --locked --no-run
+
+tools:
+	@scripts/install-tools
+
+test-tools:
+	@scripts/install-tools test
+
+bench-tools:
+	@scripts/install-tools bench
+
+$(WEB_PACKAGES): web/package.json web/package-lock.json | tools
+	$(NPM) ci --include=dev --no-audit --no-fund
+
+$(WEB_BUNDLE): $(WEB_PACKAGES) $(WEB_INPUTS)
+	$(NPM) run build
