@@ -3,10 +3,12 @@
 pub enum ValueError {
     #[error("单元格是公式错误值，请修正公式或直接填写内容")]
     FormulaFailed,
-    #[error("数字过长，Excel 已把它变成科学计数法或丢失了末尾几位，请把该列设为“文本”格式后重新填写")]
+    #[error("数字是科学计数法或超过 15 位，末尾几位可能已丢失，请把该列设为“文本”格式后重新填写完整的数字")]
     DigitsLost,
     #[error("内容被 Excel 转成了日期，请把该列设为“文本”格式后重新填写")]
     TurnedIntoDate,
+    #[error("单元格里有多行内容，请只填写一个值，不要换行")]
+    SeveralLines,
     #[error("不是整数，请只填写数字，不带小数和单位，如 12")]
     NotInteger,
     #[error("不是金额，请以元为单位填写数字，如 1999.50")]

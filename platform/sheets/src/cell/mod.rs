@@ -9,7 +9,7 @@ use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 pub use error::ValueError;
 pub(crate) use number::show as show_number;
 
-use crate::text::{clean, fold, is_digits, trim};
+use crate::text::{clean, fold, trim};
 
 /// What Excel shows for a failed formula, and so what it saves to CSV.
 const FORMULA_ERRORS: [&str; 10] =
@@ -71,18 +71,16 @@ impl Cell {
 
     /// An identifier, [folded](fold).
     pub fn code(&self) -> Result<String, ValueError> {
-        if matches!(self, Self::DateTime(_)) {
-            return Err(ValueError::TurnedIntoDate);
+        match self {
+            Self::DateTime(_) => return Err(ValueError::TurnedIntoDate),
+            Self::Text(text) if trim(text).contains(['\n', '\r']) => return Err(ValueError::SeveralLines),
+            _ => {}
         }
         let code = self.folded()?;
         if number::is_scientific(&code) {
             return Err(ValueError::DigitsLost);
         }
-        // Scripts write whole numbers as `13800138000.0`. A short one may be a version, so it stays.
-        Ok(match code.strip_suffix(".0") {
-            Some(digits) if digits.len() >= 11 && is_digits(digits) => digits.to_owned(),
-            _ => code,
-        })
+        Ok(number::long_number_digits(&code).unwrap_or(code))
     }
 
     pub fn integer(&self) -> Result<i64, ValueError> {

@@ -45,6 +45,14 @@ pub(super) fn is_scientific(text: &str) -> bool {
     }
 }
 
+/// The digits of a phone number or IMEI that was saved as a quantity: `13,800,138,000` or `13800138000.0`. Anything
+/// shorter may be a version or a list, and is left alone.
+pub(super) fn long_number_digits(text: &str) -> Option<String> {
+    let decimal = Decimal::parse(text, ValueError::NotInteger).ok()?;
+    let digits = decimal.whole.replace([',', ' '], "");
+    (digits.len() >= 11 && decimal.fraction.bytes().all(|digit| digit == b'0')).then_some(digits)
+}
+
 pub(super) fn integer(numeral: &Numeral) -> Result<i64, ValueError> {
     let (Numeral::Typed(text) | Numeral::Stored(text)) = numeral;
     let (negative, digits) = split_sign(text);

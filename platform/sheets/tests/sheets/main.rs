@@ -1,1 +1,9 @@
-
+mod cells;
+mod delimited;
+mod headers;
+mod properties;
+mod refusals;
+mod rows;
+mod support;
+mod workbooks;
+mod writer;

@@ -13,6 +13,9 @@ const SEPARATORS: [char; 6] = [',', '\t', ';', '|', '，', '；'];
 
 /// Parses with the declared separator, or else the one whose first lines `rate` best as a table.
 pub(in crate::read) fn parse(text: &str, rate: impl Fn(&[Line]) -> Option<Fit>) -> Result<Grid, ReadError> {
+    if text.chars().all(|c| c.is_whitespace() || SEPARATORS.contains(&c)) {
+        return Err(ReadError::Empty);
+    }
     let (separator, text) = declared_separator(text).unwrap_or_else(|| {
         let best = SEPARATORS.into_iter().min_by_key(|&separator| {
             let mut preview = Grid::new(Extent::Preview);
@@ -100,6 +103,5 @@ fn swallows_lines(record: &str, separator: char, before: &[Line]) -> bool {
 
 /// People do leave off trailing blank fields, but hardly on the very last line alone.
 fn is_cut_short(fields: usize, before: &[Line]) -> bool {
-    before.len() >= 3
-        && before.iter().rev().take(20).take_while(|line| line.fields > Some(fields)).count() >= before.len().min(20)
+    before.len() >= 3 && before.iter().rev().take(20).all(|line| line.fields > Some(fields))
 }

@@ -38,21 +38,25 @@ const SIGN_OFFS: [&str; 25] = [
     "source",
 ];
 
-/// The data among `lines`. `top` is the header and what stands above it. A row of units is added to the `titles`.
-pub(super) fn data_lines(
-    mut lines: Vec<Line>,
-    top: &[Line],
-    titles: &mut [String],
-    notes: &mut Vec<String>,
-) -> Result<Vec<Line>, ReadError> {
-    lines.retain(|line| !is_rule(line));
-    if lines.first().is_some_and(|line| is_units(line, titles.len())) {
-        let units = lines.remove(0);
-        for (title, unit) in titles.iter_mut().zip(&units.cells).filter(|(_, unit)| **unit != Cell::Empty) {
-            *title = format!("{title}({})", fold(&unit.shown()).trim_matches(['(', ')', '[', ']']));
-        }
-        notes.push(format!("第 {} 行是单位，已并入表头", units.number));
+/// Adds the line to the `titles` if it only continues the header: it gives units, or header cells are merged into it.
+pub(super) fn join_subheader(line: &Line, has_merged_cells: bool, titles: &mut [String]) -> bool {
+    let repeats = |cell: &Cell, title: &str| text(cell).is_some_and(|text| normalise(text) == normalise(title));
+    let is_merged = has_merged_cells && line.cells.iter().zip(&*titles).any(|(cell, title)| repeats(cell, title));
+    // A one-column list may well start with 台 or 箱.
+    if !(is_merged || (titles.len() > 1 && is_units(line))) {
+        return false;
     }
+    for (title, cell) in titles.iter_mut().zip(&line.cells) {
+        if !cell.is_blank() && !cell.is_placeholder() && !repeats(cell, title) {
+            *title = format!("{title}({})", fold(&cell.shown()).trim_matches(['(', ')', '[', ']']));
+        }
+    }
+    true
+}
+
+/// The data among `lines`. `top` is the header and what stands above it.
+pub(super) fn data_lines(mut lines: Vec<Line>, top: &[Line], notes: &mut Vec<String>) -> Result<Vec<Line>, ReadError> {
+    lines.retain(|line| !is_rule(line));
     let footer: Vec<u32> = lines.drain(footer_start(&lines)..).map(|line| line.number).collect();
 
     let header_texts: HashSet<&str> = top.last().into_iter().flat_map(Line::filled).filter_map(text).collect();
@@ -89,16 +93,16 @@ fn same_texts(one: &Line, other: &Line) -> bool {
     one.cells.len() == other.cells.len() && one.cells.iter().zip(&other.cells).all(same)
 }
 
-/// A line drawn with dashes.
+/// A line of nothing but dashes or the like.
 fn is_rule(line: &Line) -> bool {
-    let is_stroke = |text: &str| text.len() >= 3 && text.chars().all(|c| "-=_+:─—".contains(c));
+    let is_stroke = |text: &str| text.chars().all(|c| "-=_+:`─—".contains(c));
     line.filled().all(|cell| text(cell).is_some_and(is_stroke))
 }
 
-/// A one-column list may well start with 台 or 箱, so it never has a row of units.
-fn is_units(line: &Line, width: usize) -> bool {
+fn is_units(line: &Line) -> bool {
     let states_unit = |text| is_unit(normalise(text).trim_matches(['(', ')']).trim_start_matches("单位"));
-    width > 1 && line.filled().all(|cell| text(cell).is_some_and(states_unit))
+    let mut cells = line.filled().filter(|cell| !cell.is_placeholder()).peekable();
+    cells.peek().is_some() && cells.all(|cell| text(cell).is_some_and(states_unit))
 }
 
 /// `合计` or `共 12 条`, followed by nothing but figures.
@@ -127,13 +131,20 @@ fn footer_start(lines: &[Line]) -> usize {
         let first = line.filled().next().and_then(text).map(fold).unwrap_or_default();
         let after_number = first.trim_start_matches(|c: char| c.is_ascii_digit());
         let is_point = after_number.len() < first.len() && after_number.starts_with(['.', '、', ')']);
-        if first.split_once(':').is_some_and(|(word, _)| SIGN_OFFS.contains(&normalise(word).as_str())) {
+        if is_sign_off(&first, line) {
             start = at;
         } else if !is_point || line.filled().count() > 1 {
             break;
         }
     }
     start
+}
+
+/// A data row may start with `注：` too, but then plain values follow it.
+fn is_sign_off(first: &str, line: &Line) -> bool {
+    let Some((word, rest)) = first.split_once(':') else { return false };
+    let all_labelled = || line.filled().all(|cell| cell.shown().contains([':', '：']));
+    SIGN_OFFS.contains(&normalise(word).as_str()) && (rest.is_empty() || all_labelled())
 }
 
 fn row_list(numbers: &[u32]) -> String {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::Matcher;
+use super::name::{is_unit, normalise};
 use crate::Cell;
 use crate::read::grid::{Line, PREVIEW_LINES};
 use crate::text::clean;
@@ -50,7 +51,8 @@ fn stack(upper: &Line, lower: &Line, matcher: &Matcher) -> Vec<String> {
     columns
         .map(|at| {
             let (upper, lower) = (title(upper.cell(at)), title(lower.cell(at)));
-            let both = format!("{upper}{lower}");
+            let both =
+                if is_unit(&normalise(&lower)) { format!("{upper}({lower})") } else { format!("{upper}{lower}") };
             let known = [&both, &lower, &upper].into_iter().find(|title| matcher.recognise(title).is_some());
             known.unwrap_or(if lower.is_empty() { &upper } else { &lower }).clone()
         })

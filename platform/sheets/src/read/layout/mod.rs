@@ -35,16 +35,21 @@ pub(super) fn rate(lines: &[Line], matcher: &Matcher) -> Option<Fit> {
 pub(super) fn table(grid: Grid, matcher: &Matcher) -> Result<Table, ReadError> {
     let mut top = grid.lines;
     let header = header::find(&top, matcher).ok_or(ReadError::Empty)?;
-    let below = top.split_off(header.last_line + 1);
+    let mut below = top.split_off(header.last_line + 1);
     let header_line = &top[header.last_line];
 
     let mut notes = Vec::from_iter(scale_note(&top[..header.last_line]));
     let mut titles = header.titles;
-    let mut lines = body::data_lines(below, &top, &mut titles, &mut notes)?;
+    let mut filled_down = grid.filled_down;
+    if below.first().is_some_and(|line| body::join_subheader(line, filled_down.contains(&line.number), &mut titles)) {
+        notes.push(format!("第 {} 行是表头的一部分，已并入表头", below.remove(0).number));
+    }
+    let mut lines = body::data_lines(below, &top, &mut notes)?;
     if let Some(fields) = header_line.fields {
         flag_overflow(&mut lines, fields.max(titles.len()));
     }
-    if let Some(row) = grid.filled_down.iter().filter(|&&row| row > header_line.number).min() {
+    filled_down.retain(|&row| lines.first().is_some_and(|first| row >= first.number));
+    if let Some(row) = filled_down.iter().min() {
         notes.push(format!("表中有合并单元格（如第 {row} 行），合并的每一行都按同一个值读取"));
     }
 

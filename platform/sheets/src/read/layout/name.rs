@@ -11,6 +11,8 @@ const MEASURES: [&str; 39] = [
     "公斤", "斤", "克", "kg", "g", "升", "毫升", "l", "ml", "公里", "米", "厘米", "毫米", "km", "m", "cm", "mm", "kb",
     "mb", "gb", "箱",
 ];
+/// Words that share a bracket with a unit, as in `以分为单位`.
+const AROUND_UNITS: [&str; 7] = ["单位", "以", "为", "按", "计", "必填", "选填"];
 /// A bracket holding one of these only tells how to fill the column in.
 const INSTRUCTIONS: [&str; 11] =
     ["必填", "必须", "选填", "可选", "唯一", "格式", "如", "yyyy", "年月日", "required", "optional"];
@@ -59,7 +61,8 @@ impl Name {
 
     fn add_remark(&mut self, remark: &str) {
         // In `元/台` the unit of the value is the first.
-        let unit = remark.trim_start_matches("单位").split('/').next().unwrap_or_default();
+        let bare = AROUND_UNITS.iter().fold(remark.to_owned(), |text, word| text.replace(word, ""));
+        let unit = bare.split('/').next().unwrap_or_default();
         if is_unit(unit) && !remark.starts_with("年/月") {
             self.unit = Some(unit.to_owned());
         } else if !INSTRUCTIONS.iter().any(|word| remark.contains(word)) {
