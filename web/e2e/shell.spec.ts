@@ -1,0 +1,210 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect, type Page } from '@playwright/test';
+import { test } from './support/fixtures';
+import {
+  act,
+  button,
+  dialog,
+  enter,
+  fill,
+  heading,
+  listRows,
+  mainMenu,
+  openFromMenu,
+  row,
+  save,
+  shoot,
+  signIn,
+  userMenu,
+} from './support/ui';
+
+const tabs = (page: Page) =>
+  page.getByRole('navigation', { name: '已打开的页面' }).getByRole('link');
+const tab = (page: Page, title: string) => tabs(page).filter({ hasText: title });
+
+async function tabMenu(page: Page, title: string, item: string) {
+  await tab(page, title).click({ button: 'right' });
+  const entry = page.getByRole('menuitem', { name: item, exact: true });
+  await entry.click();
+  await expect(entry).toBeHidden();
+}
+
+test('a tab keeps its filter, page and selection, until it is refreshed', async ({
+  page,
+  admin,
+}) => {
+  await admin.addParts(12);
+  await enter(page, admin, '/product/part?keyword=滤网&pageNo=2');
+  await row(page, 'P-01').getByRole('checkbox').check();
+  await expect(page.getByRole('navigation', { name: '当前位置' })).toHaveText(/^首页.+配件$/);
+  await openFromMenu(page, '用户管理');
+  await expect(listRows(page)).toHaveText([/boss/]);
+
+  await tab(page, '配件').click();
+  await expect(page.getByRole('searchbox')).toHaveValue('滤网');
+  await expect(listRows(page)).toHaveCount(2);
+  await expect(row(page, 'P-01').getByRole('checkbox')).toBeChecked();
+
+  await tabMenu(page, '配件', '刷新');
+  await expect(row(page, 'P-01').getByRole('checkbox')).not.toBeChecked();
+});
+
+test('tabs close from their menu, all but home', async ({ page, admin }) => {
+  await enter(page, admin, '/');
+  await tabMenu(page, '首页', '关闭');
+  await expect(page.getByText('这是最后一页，不能再关闭了啦')).toBeVisible();
+  for (const title of ['机器产品', '配件', '机器管理', '用户管理', '角色管理'])
+    await openFromMenu(page, title);
+  await tabMenu(page, '首页', '关闭');
+  await expect(page.getByText('首页不能关闭!')).toBeVisible();
+
+  await button(page, '关闭角色管理').click();
+  await expect(heading(page, '用户管理')).toBeVisible();
+  await tabMenu(page, '配件', '关闭左侧');
+  await expect(tabs(page)).toHaveText(['首页', '配件', '机器管理', '用户管理']);
+  await tabMenu(page, '机器管理', '关闭右侧');
+  await expect(heading(page, '机器管理')).toBeVisible();
+  await tabMenu(page, '配件', '关闭其它');
+  await expect(tabs(page)).toHaveText(['首页', '配件']);
+  await expect(page).toHaveURL('/product/part');
+});
+
+test('the side menu keeps one folder open, collapses, and works by keyboard', async ({
+  page,
+  admin,
+}) => {
+  await enter(page, admin, '/product/part');
+  const menu = mainMenu(page);
+  await expect(menu.getByRole('link', { name: '配件' })).toBeVisible();
+  await menu.getByRole('menuitem', { name: '系统管理' }).press('Enter');
+  await expect(menu.getByRole('link', { name: '配件' })).toBeHidden();
+  await menu.getByRole('menuitem', { name: '角色管理' }).press('Enter');
+  await expect(heading(page, '角色管理')).toBeVisible();
+
+  const sidebar = page.getByRole('complementary');
+  await expect(sidebar).toHaveCSS('width', '200px');
+  await button(page, '收起菜单').click();
+  await expect(sidebar).toHaveCSS('width', '80px');
+  await expect(page.getByRole('link', { name: '用户管理' })).toBeHidden();
+  await shoot(page, 'collapsed');
+  await button(page, '展开菜单').click();
+  await page.setViewportSize({ width: 1087, height: 800 });
+  await expect(sidebar).toHaveCSS('width', '80px');
+});
+
+test('a user’s settings win over the tenant’s, last, and are theirs alone', async ({
+  page,
+  admin,
+}) => {
+  await admin.addParts(30);
+  await admin.addUser('wangfang', '王芳', await admin.list('sys/role', 'roleCode=admin'));
+  await enter(page, admin, '/product/part?pageSize=50');
+  await userMenu(page, '系统设置');
+  const panel = dialog(page, '系统设置');
+  await panel.getByRole('radio', { name: '酱紫' }).check();
+  await expect(page.getByText('正在编译主题！')).toBeVisible();
+  await panel.getByText('暗色').click();
+  await shoot(page, 'settings');
+  await panel.getByText('顶部栏', { exact: true }).click();
+  await expect(panel.getByRole('switch', { name: '固定侧边菜单' })).toBeDisabled();
+  await panel.getByRole('switch', { name: '下滑时隐藏顶栏' }).click();
+  await panel.getByRole('switch', { name: '多页签模式' }).click();
+
+  await page.reload();
+  await expect(button(page, '新增')).toHaveCSS('background-color', 'rgb(114, 46, 209)');
+  await expect(page.getByRole('banner').getByRole('navigation', { name: '主菜单' })).toBeVisible();
+  await expect(tabs(page)).toHaveCount(0);
+  await expect(listRows(page)).toHaveCount(30);
+  await shoot(page, 'top-menu');
+  await page.mouse.wheel(0, 400);
+  await expect(page.getByRole('banner')).not.toBeInViewport();
+  await page.mouse.wheel(0, -50);
+  await expect(page.getByRole('banner')).toBeInViewport();
+
+  await enter(page, await admin.signIn('wangfang'), '/product/part');
+  await expect(button(page, '新增')).toHaveCSS('background-color', 'rgb(15, 138, 95)');
+});
+
+test('an unknown address and a page that fails to arrive each offer a way on', async ({
+  page,
+  admin,
+  expectedErrors,
+}) => {
+  expectedErrors.push(/ERR_FAILED/, /ChunkLoadError/);
+  await enter(page, admin, '/no/such/page');
+  await expect(page).toHaveURL('/404');
+  await button(page, '返回首页').click();
+
+  await page.route('**/assets/RolesPage-*.js', (route) => route.abort());
+  await page.getByRole('main').getByRole('link', { name: '角色管理' }).click();
+  await expect(page.getByText('页面加载失败')).toBeVisible();
+  await page.unrouteAll();
+  await button(page, '重新加载').click();
+  await expect(heading(page, '角色管理')).toBeVisible();
+});
+
+test('the main pages have no serious accessibility faults', async ({ page, admin }) => {
+  async function expectAccessible() {
+    // Contrast is left out: on buttons it depends on the colour that a tenant chose.
+    const { violations } = await new AxeBuilder({ page })
+      .withTags(['wcag2a', 'wcag2aa'])
+      .disableRules('color-contrast')
+      .analyze();
+    expect(
+      violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+    ).toEqual([]);
+  }
+
+  await admin.addParts(2);
+  await page.goto(`/user/login?tenant=${admin.code}`);
+  await expect(heading(page, '登录')).toBeVisible();
+  await expectAccessible();
+  await signIn(page, 'boss');
+  await expect(heading(page, /好，/)).toBeVisible();
+  await expectAccessible();
+  await openFromMenu(page, '配件');
+  await expect(listRows(page)).toHaveCount(2);
+  await expectAccessible();
+  await button(page, '新增').click();
+  await expect(dialog(page, '新增配件')).toBeVisible();
+  await expectAccessible();
+});
+
+test('everything fits a phone', async ({ page, admin }) => {
+  async function expectToFit(name: string) {
+    await shoot(page, `phone-${name}`);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+  }
+
+  await admin.addParts(12);
+  await page.setViewportSize({ width: 375, height: 740 });
+  await page.goto(`/user/login?tenant=${admin.code}`);
+  await expect(heading(page, '登录')).toBeVisible();
+  await expectToFit('login');
+  await signIn(page, 'boss');
+  await expect(heading(page, /好，/)).toBeVisible();
+  await expectToFit('home');
+
+  await button(page, '展开菜单').click();
+  await mainMenu(page).getByRole('menuitem', { name: '系统管理' }).click();
+  await expectToFit('menu');
+  await mainMenu(page).getByRole('link', { name: '角色管理' }).click();
+  await expect(mainMenu(page)).toBeHidden();
+  await act(listRows(page).first(), '授权');
+  await expect(page.getByRole('group', { name: '配件' })).toBeVisible();
+  await expectToFit('grants');
+  await save(dialog(page, /授权/), '取消');
+
+  await openFromMenu(page, '配件');
+  await expect(listRows(page)).toHaveCount(10);
+  await expect(tabs(page)).toHaveCount(0);
+  await expectToFit('list');
+  await act(row(page, 'P-12'), '编辑');
+  await fill(dialog(page, /^编辑/), { 配件名称: '细滤网' });
+  await expectToFit('form');
+  await save(dialog(page, /^编辑/));
+  await expect(row(page, 'P-12')).toContainText('细滤网');
+  await button(page, '导入').click();
+  await expect(button(page, '下载模板')).toBeVisible();
+  await expectToFit('import');
+});

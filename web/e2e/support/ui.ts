@@ -1,0 +1,84 @@
+import { expect, type Locator, type Page } from '@playwright/test';
+import type { Session } from '../../src/api/session';
+import { type Api, PASSWORD } from './api';
+
+type Scope = Page | Locator;
+
+export const button = (scope: Scope, name: string) =>
+  scope.getByRole('button', { name, exact: true });
+export const checkbox = (scope: Scope, name: string) =>
+  scope.getByRole('checkbox', { name, exact: true });
+export const field = (scope: Scope, label: string) => scope.getByLabel(label, { exact: true });
+export const dialog = (page: Page, name: string | RegExp) => page.getByRole('dialog', { name });
+export const heading = (page: Page, name: string | RegExp) =>
+  page.getByRole('heading', { level: 1, name });
+export const row = (scope: Scope, text: string) => scope.getByRole('row').filter({ hasText: text });
+export const mainMenu = (page: Page) => page.getByRole('navigation', { name: '主菜单' });
+
+/** The rows of the list that is showing, less its header. */
+export const listRows = (page: Page) =>
+  page.getByRole('main').getByRole('row').and(page.locator('[data-row-key]'));
+
+export async function fill(scope: Scope, values: Record<string, string>): Promise<void> {
+  for (const [label, value] of Object.entries(values)) await field(scope, label).fill(value);
+}
+
+/** Picks from a select. Its visible options have no role: antd mirrors them in a hidden list. */
+export async function choose(
+  scope: Locator,
+  label: string,
+  option: string | RegExp,
+): Promise<void> {
+  const select = scope.getByRole('combobox', { name: label });
+  await select.click();
+  const list = scope.page().locator('.ant-select-dropdown:visible');
+  await list.getByTitle(option).click();
+  await select.blur();
+  await expect(list).toHaveCount(0);
+}
+
+export async function save(form: Locator, label = '保存'): Promise<void> {
+  await button(form, label).click();
+  await expect(form).toBeHidden();
+}
+
+/** Runs a row's action, wherever there was room for it. */
+export async function act(line: Locator, action: string): Promise<void> {
+  await expect(line).toBeVisible();
+  if (await button(line, action).isVisible()) return button(line, action).click();
+  await button(line, '更多操作').click();
+  await line.page().getByRole('menuitem', { name: action, exact: true }).click();
+}
+
+export async function openFromMenu(page: Page, title: string): Promise<void> {
+  await button(page, '搜索菜单').click();
+  await page.getByRole('combobox', { name: '搜索菜单' }).fill(title);
+  await page.keyboard.press('Enter');
+  await expect(heading(page, title)).toBeVisible();
+}
+
+export async function userMenu(page: Page, item: string): Promise<void> {
+  await page.getByRole('button', { name: /^欢迎您/ }).click();
+  await page.getByRole('menuitem', { name: item }).click();
+}
+
+export async function signIn(page: Page, username: string, password = PASSWORD): Promise<void> {
+  await fill(page, { 账号: username, 密码: password });
+  await button(page, '登录').click();
+}
+
+/** Opens a page with a session made through the API, for tests that are not about signing in. */
+export async function enter(page: Page, user: Api, path: string): Promise<void> {
+  const { token, tenantId, userId } = user;
+  const session: Session = { token, tenantId, userId, expiresAt: Date.now() + 3_600_000 };
+  await page.goto('/favicon.svg');
+  await page.evaluate(
+    (stored) => localStorage.setItem('Access-Token', stored),
+    JSON.stringify(session),
+  );
+  await page.goto(path);
+}
+
+export async function shoot(page: Page, name: string): Promise<void> {
+  await page.screenshot({ path: `test-results/screens/${name}.png`, animations: 'disabled' });
+}

@@ -1,0 +1,48 @@
+import { type Envelope, failure, tokenRejection } from './errors';
+import { currentSession, rejectSession } from './session';
+
+const API_BASE = '/jeecg-boot';
+
+export type Query = Record<string, string | number | boolean | null | undefined>;
+export type HeaderMap = Record<string, string>;
+
+/** The address of a call, or of a signed `…Url` that the server gave. */
+export function apiUrl(path: string, query: Query = {}): string {
+  const search = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) {
+    if (value != null && value !== '') search.set(name, String(value));
+  }
+  const address = `${API_BASE}/${path.replace(/^\//, '')}`;
+  return search.size > 0 ? `${address}?${search}` : address;
+}
+
+export function imageUrl(path: unknown): string | undefined {
+  return typeof path === 'string' && path ? apiUrl(path) : undefined;
+}
+
+export function sessionHeaders(): HeaderMap {
+  const session = currentSession();
+  if (!session) return {};
+  return { 'X-Access-Token': session.token, 'X-Tenant-Id': String(session.tenantId) };
+}
+
+function parseEnvelope(body: string): Envelope | undefined {
+  try {
+    const parsed: Partial<Envelope> | null = JSON.parse(body);
+    return typeof parsed?.message === 'string' ? (parsed as Envelope) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Gives the `result` of an answer to a request that carried `sent`, or throws an `ApiError`. */
+export function unwrap<T>(status: number, body: string, sent: HeaderMap): T {
+  const envelope = parseEnvelope(body);
+  if (status === 200 && envelope?.success) return envelope.result as T;
+
+  // A late answer to an earlier session's request must not end the present one.
+  const token = sent['X-Access-Token'];
+  const rejection = tokenRejection(status, envelope);
+  if (rejection && token && token === currentSession()?.token) rejectSession(rejection);
+  throw failure(status, envelope);
+}

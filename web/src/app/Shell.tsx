@@ -1,0 +1,41 @@
+import { useQuery } from '@tanstack/react-query';
+import { Flex, Spin } from 'antd';
+import { useAtomValue } from 'jotai';
+import { useEffect } from 'react';
+import { meQuery, signOut } from '../api/auth';
+import { OverlayHost } from '../ui/overlays';
+import { Theme } from '../ui/Theme';
+import { MainLayout } from './layout/MainLayout';
+import { SessionWatcher } from './SessionWatcher';
+import { preferencesAtom } from './settings/preferences';
+
+/** All that a signed-in user sees. Nothing shows before we know who they are. */
+export default function Shell() {
+  const { data: me, isLoadingError } = useQuery(meQuery);
+  const { color, colorWeak } = useAtomValue(preferencesAtom);
+
+  useEffect(() => {
+    // The login page that follows says what is wrong, if it still is.
+    if (isLoadingError) signOut().catch(() => {});
+  }, [isLoadingError]);
+
+  useEffect(() => {
+    document.documentElement.toggleAttribute('data-color-weak', colorWeak);
+    return () => document.documentElement.removeAttribute('data-color-weak');
+  }, [colorWeak]);
+
+  return (
+    <Theme color={color ?? me?.branding.primaryColor}>
+      {me ? (
+        <OverlayHost>
+          <SessionWatcher />
+          <MainLayout />
+        </OverlayHost>
+      ) : (
+        <Flex justify="center" align="center" style={{ height: '100dvh' }}>
+          <Spin size="large" delay={400} />
+        </Flex>
+      )}
+    </Theme>
+  );
+}

@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { visiblePages } from '../api/menu';
+import type { MenuNode } from '../api/types';
+import { destinationOf } from './destination';
+
+function item(path: string, rest: Partial<MenuNode> = {}): MenuNode {
+  const component = rest.children ? 'layouts/RouteView' : 'resource/ResourcePage';
+  const meta = { title: path, keepAlive: true, internalOrExternal: false };
+  return { id: path, path, name: path, component, route: '1', meta, ...rest };
+}
+
+const menu = [
+  item('/a', {
+    children: [item('/a/hidden', { hidden: true }), item('/a/b', { children: [item('/a/b/c')] })],
+  }),
+  item('/quiet', { children: [item('/quiet/detail', { hidden: true })] }),
+  item('/unrouted', { route: '0', hidden: true }),
+];
+const allAuth = ['machine:view', 'sys/user:view'].map((action) => ({
+  action,
+  type: '1',
+  status: '1',
+  describe: '',
+}));
+const go = (path: string) => destinationOf(path, { menu, allAuth });
+
+test('a page at any depth knows the folders above it', () => {
+  expect(go('/a/b/c')).toMatchObject({ entry: { parents: [{ path: '/a' }, { path: '/a/b' }] } });
+});
+
+test('a hidden page can be opened, but is not listed', () => {
+  expect(go('/quiet/detail').kind).toBe('page');
+  expect(visiblePages(menu).map(({ node }) => node.path)).toEqual(['/a/b/c']);
+});
+
+test.each([
+  ['/', '/dashboard/analysis'],
+  ['/a', '/a/b/c'],
+  ['/a/b/c/', '/a/b/c'],
+  ['/unrouted', '/404'],
+  ['/nowhere', '/404'],
+])('%s redirects to %s', (path, to) => {
+  expect(go(path)).toEqual({ kind: 'redirect', to });
+});
+
+test.each(['/machine/list', '/system/user'])('%s exists, but not for this user', (path) => {
+  expect(go(path).kind).toBe('forbidden');
+});

@@ -1,0 +1,33 @@
+import { Tag } from 'antd';
+import type { ReactNode } from 'react';
+import { imageUrl } from '../../api/http';
+import type { Branding } from '../../api/types';
+import { Copyright } from '../../ui/Copyright';
+import { Logo } from '../../ui/Logo';
+import { Theme } from '../../ui/Theme';
+import styles from './UserLayout.module.css';
+
+/** The frame of the pages that come before signing in. */
+export function UserLayout({ branding, children }: { branding?: Branding; children: ReactNode }) {
+  const name = branding?.name ?? '豆联';
+  return (
+    <Theme color={branding?.primaryColor}>
+      <div className={styles.layout}>
+        <header className={styles.brand}>
+          <div className={styles.name}>
+            <Logo src={imageUrl(branding?.logo)} name={name} size={44} />
+            {name}
+            {branding?.sandbox && (
+              <Tag color="orange" variant="outlined">
+                沙盒环境
+              </Tag>
+            )}
+          </div>
+          <p>数智豆联助力精细化运营</p>
+        </header>
+        <main className={styles.card}>{children}</main>
+        <Copyright owner={name} />
+      </div>
+    </Theme>
+  );
+}

@@ -1,0 +1,39 @@
+import { Flex } from 'antd';
+import { imageUrl } from '../../../api/http';
+import type { Row } from '../../../api/rows';
+import { ResourceList } from '../../../resource/ResourceList';
+import { Logo } from '../../../ui/Logo';
+import { useShow } from '../../../ui/overlays';
+import { LoginLinkDialog } from './LoginLinkDialog';
+import { LogoDialog } from './LogoDialog';
+
+function logoOf({ logo, name, primaryColor }: Row) {
+  return <Logo src={imageUrl(logo)} name={String(name)} color={String(primaryColor)} size={22} />;
+}
+
+export default function TenantsPage() {
+  const show = useShow();
+  return (
+    <ResourceList
+      base="sys/tenant"
+      renderers={{
+        logo: logoOf,
+        name: (tenant) => (
+          <Flex component="span" align="center" gap={8}>
+            <Flex component="span" aria-hidden>
+              {logoOf(tenant)}
+            </Flex>
+            {String(tenant.name)}
+          </Flex>
+        ),
+      }}
+      rowActions={(tenant) => [
+        { title: '登录链接', onClick: () => show(<LoginLinkDialog tenant={tenant} />) },
+        ...(tenant.actions.includes('edit')
+          ? [{ title: '上传标志', onClick: () => show(<LogoDialog tenant={tenant} />) }]
+          : []),
+      ]}
+      onAdded={(tenant) => show(<LoginLinkDialog tenant={tenant} isNew />)}
+    />
+  );
+}

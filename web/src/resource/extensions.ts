@@ -1,0 +1,17 @@
+import type { ReactNode } from 'react';
+import type { Row } from '../api/rows';
+
+export interface RowAction {
+  title: string;
+  danger?: boolean;
+  onClick: () => void;
+}
+
+/** How a bespoke page adds to the generic one. */
+export interface Extensions {
+  /** Offered after 编辑 and before the server's commands. */
+  rowActions?: (row: Row) => RowAction[];
+  /** By field name: shows that field in the table and the detail view. */
+  renderers?: Record<string, (row: Row) => ReactNode>;
+  onAdded?: (row: Row) => void;
+}

@@ -1,0 +1,83 @@
+import { DatePicker, Input, InputNumber, Select, Switch } from 'antd';
+import dayjs from 'dayjs';
+import type { FieldDescription } from '../../api/types';
+import { DATE_FORMAT, TIME_FORMAT } from '../../ui/format';
+import { ColorInput } from './ColorInput';
+import { choiceProps } from './choiceProps';
+import { LinkSelect } from './LinkSelect';
+import { MoneyInput } from './MoneyInput';
+import { asStrings, isMultiple } from './values';
+
+interface Props {
+  base: string;
+  field: FieldDescription;
+  // A `Form.Item` supplies these, along with ARIA attributes that are passed on.
+  id?: string;
+  value?: unknown;
+  onChange?: (value: unknown) => void;
+}
+
+const style = { width: '100%' };
+
+/** The control for a field. Its value is in the API's spelling, so forms convert nothing. */
+export function FieldInput({ base, field, value, onChange = () => {}, ...rest }: Props) {
+  const text = value == null ? '' : String(value);
+  const number = typeof value === 'number' ? value : null;
+  const typed = {
+    ...rest,
+    value: text,
+    onChange: (event: { target: { value: string } }) => onChange(event.target.value),
+  };
+  const picked = {
+    ...rest,
+    style,
+    placeholder: '请选择',
+    mode: isMultiple(field) ? ('multiple' as const) : undefined,
+    value: isMultiple(field) ? asStrings(value) : asStrings(value)[0],
+    onChange: (choice?: string | string[]) => onChange(choice ?? null),
+  };
+
+  switch (field.kind) {
+    case 'text':
+    case 'code':
+    case 'id':
+      return <Input autoComplete="off" {...typed} />;
+    case 'longText':
+      return <Input.TextArea autoSize={{ minRows: 2, maxRows: 8 }} {...typed} />;
+    case 'password':
+      return <Input.Password autoComplete="new-password" {...typed} />;
+    case 'integer':
+      return (
+        <InputNumber {...rest} style={style} precision={0} value={number} onChange={onChange} />
+      );
+    case 'money':
+      return <MoneyInput {...rest} style={style} value={number} onChange={onChange} />;
+    case 'boolean':
+      return (
+        <Switch {...rest} checked={value === true} onChange={(checked) => onChange(checked)} />
+      );
+    case 'color':
+      return <ColorInput {...rest} value={text} onChange={onChange} />;
+    case 'choice':
+    case 'choices':
+      return <Select {...choiceProps(field)} {...picked} />;
+    case 'link':
+    case 'links':
+      return <LinkSelect base={base} field={field} {...picked} />;
+    case 'date':
+    case 'time': {
+      const format = field.kind === 'date' ? DATE_FORMAT : TIME_FORMAT;
+      return (
+        <DatePicker
+          {...rest}
+          style={style}
+          showTime={field.kind === 'time'}
+          needConfirm={false}
+          format={format}
+          value={text ? dayjs(text) : null}
+          onChange={(day) => onChange(day?.format(format) ?? null)}
+        />
+      );
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import { Tag } from 'antd';
+import type { Values } from '../../api/rows';
+import type { FieldDescription } from '../../api/types';
+import { formatCount } from '../../ui/format';
+import { formatMoney } from '../../ui/money';
+import styles from './FieldValue.module.css';
+import { asStrings, isBlank } from './values';
+
+export function textOf(field: FieldDescription, row: Values): string {
+  const value = row[field.name];
+  if (isBlank(value)) return '';
+  switch (field.kind) {
+    case 'money':
+      return formatMoney(Number(value));
+    case 'integer':
+      return formatCount(Number(value));
+    case 'boolean':
+      return value ? '是' : '否';
+    case 'choices':
+      return asStrings(value)
+        .map((each) => field.options.find((option) => option.value === each)?.text ?? each)
+        .join('、');
+    default:
+      return String(row[`${field.name}_dictText`] ?? value);
+  }
+}
+
+/** A field of a row, as a table cell or the detail view shows it. */
+export function FieldValue({ field, row }: { field: FieldDescription; row: Values }) {
+  const text = textOf(field, row);
+  if (!text) return <span className={styles.blank}>—</span>;
+
+  if (field.kind === 'color') {
+    return (
+      <span>
+        <span className={styles.swatch} style={{ background: text }} />
+        {text}
+      </span>
+    );
+  }
+  const color = field.options.find(({ value }) => value === String(row[field.name]))?.color;
+  return color ? <Tag color={color}>{text}</Tag> : text;
+}

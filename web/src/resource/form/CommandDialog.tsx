@@ -1,0 +1,33 @@
+import { resourceApi } from '../../api/resource';
+import type { Row, Values } from '../../api/rows';
+import type { CommandDescription, ResourceDescription } from '../../api/types';
+import { useCommand } from '../../api/useCommand';
+import { filledValues, titleOf } from '../fields/values';
+import { FormDialog } from './FormDialog';
+
+interface Props {
+  resource: ResourceDescription;
+  command: CommandDescription;
+  row: Row;
+}
+
+export function CommandDialog({ resource, command, row }: Props) {
+  const { base } = resource;
+  const { name, title, fields, confirm, danger } = command;
+  const run = useCommand((input: Values) => resourceApi(base).command(name, row.id, input), {
+    refreshes: [base],
+    success: `${title}成功`,
+    inlineErrors: true,
+  });
+  return (
+    <FormDialog
+      base={base}
+      title={`${title}「${titleOf(resource, row)}」`}
+      intro={confirm ?? (fields.length === 0 && `确定要${title}吗？`)}
+      fields={fields}
+      okText={title}
+      danger={danger}
+      onSubmit={(values) => run.mutateAsync(filledValues(fields, values))}
+    />
+  );
+}

@@ -1,0 +1,111 @@
+import { Table, type TableColumnType } from 'antd';
+import type { ReactNode } from 'react';
+import type { Row } from '../../api/rows';
+import type { FieldDescription, ResourceDescription } from '../../api/types';
+import { useShow } from '../../ui/overlays';
+import { useDevice } from '../../ui/useDevice';
+import { ActionButtons } from '../ActionButtons';
+import { DetailPanel } from '../detail/DetailPanel';
+import type { Extensions } from '../extensions';
+import { FieldValue, textOf } from '../fields/FieldValue';
+import { isNumeric } from '../fields/values';
+import { useRowActions } from '../useRowActions';
+import styles from './ListTable.module.css';
+import type { List } from './useList';
+import type { Selection } from './useSelection';
+
+interface Props {
+  resource: ResourceDescription;
+  fields: FieldDescription[];
+  list: List;
+  selection?: Selection;
+  extensions: Extensions;
+  empty: ReactNode;
+}
+
+const SORT_ORDERS = { asc: 'ascend', desc: 'descend' } as const;
+
+export function ListTable({ resource, fields, list, selection, extensions, empty }: Props) {
+  const show = useShow();
+  const isMobile = useDevice() === 'mobile';
+  const actionsOf = useRowActions(resource, extensions, ({ id }) => selection?.drop(String(id)));
+  // The rows of an earlier filter must not pass for the answer to one that failed.
+  const rows = list.query.isError ? [] : list.rows;
+
+  function cell(field: FieldDescription, row: Row) {
+    const content = extensions.renderers?.[field.name]?.(row) ?? (
+      <FieldValue field={field} row={row} />
+    );
+    if (field.name !== resource.titleField) {
+      return (
+        <div className={styles.cell} title={textOf(field, row)}>
+          {content}
+        </div>
+      );
+    }
+    return (
+      <button
+        type="button"
+        className={`${styles.cell} ${styles.opener}`}
+        onClick={() => show(<DetailPanel resource={resource} row={row} extensions={extensions} />)}
+      >
+        {content}
+      </button>
+    );
+  }
+
+  const columns: TableColumnType<Row>[] = fields.map((field, index) => ({
+    key: field.name,
+    title: field.label,
+    align: isNumeric(field) ? 'right' : undefined,
+    fixed: index === 0 && !isMobile ? 'start' : undefined,
+    sorter: true,
+    sortOrder: list.sort?.column === field.name ? SORT_ORDERS[list.sort.order] : null,
+    render: (_, row) => cell(field, row),
+  }));
+  if (rows.some((row) => actionsOf(row).length > 0)) {
+    columns.push({
+      key: 'actions',
+      title: <span className={styles.actionsTitle}>操作</span>,
+      fixed: 'end',
+      width: 1,
+      className: styles.actions,
+      render: (_, row) => <ActionButtons actions={actionsOf(row)} room={isMobile ? 1 : 3} />,
+    });
+  }
+
+  return (
+    <Table<Row>
+      className={styles.table}
+      size="middle"
+      rowKey={({ id }) => String(id)}
+      columns={columns}
+      dataSource={rows}
+      loading={{ spinning: list.isLoading, delay: 150 }}
+      pagination={false}
+      showSorterTooltip={false}
+      scroll={{ x: 'max-content' }}
+      tableLayout="auto"
+      locale={{ emptyText: list.isLoading ? <div className={styles.waiting} /> : empty }}
+      onChange={(_page, _filters, sorter) => {
+        const { columnKey, order } = [sorter].flat()[0] ?? {};
+        list.setSort(
+          order
+            ? { column: String(columnKey), order: order === 'ascend' ? 'asc' : 'desc' }
+            : undefined,
+        );
+      }}
+      rowSelection={
+        selection && {
+          fixed: !isMobile,
+          columnWidth: 44,
+          preserveSelectedRowKeys: true,
+          selectedRowKeys: selection.ticked,
+          onChange: (keys) => selection.select(keys.map(String)),
+          getTitleCheckboxProps: () => ({ 'aria-label': '选择本页' }),
+          getCheckboxProps: () => ({ 'aria-label': '选择此行' }),
+        }
+      }
+    />
+  );
+}

@@ -1,0 +1,75 @@
+import { App, ConfigProvider, type ThemeConfig } from 'antd';
+import zhCN from 'antd/locale/zh_CN';
+import 'dayjs/locale/zh-cn';
+import { type ReactNode, useMemo } from 'react';
+import { DEFAULT_COLOR, legible, textOn } from './color';
+
+function themeOf(color: string): ThemeConfig {
+  const ink = legible(color);
+  return {
+    token: {
+      colorPrimary: color,
+      colorLink: ink,
+      colorText: '#1d2433',
+      colorTextSecondary: '#566074',
+      colorTextDescription: '#687184',
+      colorTextPlaceholder: '#98a0af',
+      colorBorder: '#d8dce4',
+      colorBorderSecondary: '#eaecf0',
+      colorBgLayout: '#f4f5f8',
+      borderRadius: 6,
+      borderRadiusLG: 10,
+      fontFamily:
+        "system-ui, -apple-system, 'Segoe UI', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif",
+    },
+    components: {
+      Button: {
+        primaryColor: textOn(color),
+        primaryShadow: 'none',
+        defaultShadow: 'none',
+        dangerShadow: 'none',
+      },
+      Form: { itemMarginBottom: 20, verticalLabelPadding: '0 0 4px' },
+      Menu: {
+        itemSelectedColor: ink,
+        itemSelectedBg: `${color}1a`,
+        subMenuItemSelectedColor: ink,
+        horizontalItemSelectedColor: ink,
+        darkItemSelectedColor: textOn(color),
+        subMenuItemBg: 'transparent',
+        activeBarBorderWidth: 0,
+        itemMarginInline: 8,
+        itemBorderRadius: 8,
+      },
+      Progress: { defaultColor: color },
+      Select: { optionSelectedBg: `${color}1a` },
+      Table: {
+        headerBg: '#f8f9fb',
+        headerColor: '#566074',
+        headerSplitColor: 'transparent',
+        headerSortActiveBg: '#f1f3f6',
+        bodySortBg: '#ffffff',
+        // Opaque, or scrolled cells would show through the fixed columns.
+        rowSelectedBg: `color-mix(in srgb, ${color} 7%, white)`,
+        rowSelectedHoverBg: `color-mix(in srgb, ${color} 11%, white)`,
+        cellPaddingInlineMD: 12,
+      },
+    },
+  };
+}
+
+/** Gives its children the locale, and a theme grown from one colour. */
+export function Theme({
+  color = DEFAULT_COLOR,
+  children,
+}: {
+  color?: string;
+  children: ReactNode;
+}) {
+  const theme = useMemo(() => themeOf(color), [color]);
+  return (
+    <ConfigProvider locale={zhCN} theme={theme} button={{ autoInsertSpace: false }}>
+      <App message={{ maxCount: 3 }}>{children}</App>
+    </ConfigProvider>
+  );
+}
