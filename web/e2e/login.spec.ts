@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect } from '@playwright/test';
-import { Api, PASSWORD } from './support/api';
+import { Api, ORIGIN, PASSWORD } from './support/api';
 import { test } from './support/fixtures';
 import {
   button,
@@ -50,9 +50,9 @@ test('a company code recolours the page, leads to the page wanted, and is rememb
   await expect(field(page, '企业代码')).toHaveValue(admin.code);
 });
 
-test('a tenant’s own host name needs no company code', async ({ page, baseURL = '' }) => {
+test('a tenant’s own host name needs no company code', async ({ page }) => {
   await Api.newTenant({ name: '本地豆坊', host: 'localhost' });
-  await page.goto(baseURL.replace('127.0.0.1', 'localhost'));
+  await page.goto(ORIGIN.replace('127.0.0.1', 'localhost'));
   await expect(page.getByRole('banner')).toContainText('本地豆坊');
   await expect(field(page, '企业代码')).toHaveCount(0);
   await signIn(page, 'boss');

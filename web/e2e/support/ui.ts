@@ -80,5 +80,11 @@ export async function enter(page: Page, user: Api, path: string): Promise<void> 
 }
 
 export async function shoot(page: Page, name: string): Promise<void> {
-  await page.screenshot({ path: `test-results/screens/${name}.png`, animations: 'disabled' });
+  // antd starts an animation a few frames after the click, and toasts would cover things.
+  await expect(page.locator('[class*="-appear"], [class*="-enter"]')).toHaveCount(0);
+  await page.screenshot({
+    path: `test-results/screens/${name}.png`,
+    animations: 'disabled',
+    style: '.ant-message { display: none }',
+  });
 }

@@ -11,7 +11,7 @@ export function Dialog(props: ModalProps) {
       afterClose={remove}
       mask={{ closable: false }}
       style={{ top: 'min(8vh, 72px)' }}
-      styles={{ body: { paddingTop: 8 } }}
+      styles={{ body: { paddingTop: 8 }, title: { paddingRight: 24, overflowWrap: 'anywhere' } }}
       {...props}
     />
   );

@@ -17,10 +17,11 @@ function themeOf(color: string): ThemeConfig {
       colorBorder: '#d8dce4',
       colorBorderSecondary: '#eaecf0',
       colorBgLayout: '#f4f5f8',
+      colorBgMask: 'rgba(16, 24, 40, 0.4)',
       borderRadius: 6,
       borderRadiusLG: 10,
       fontFamily:
-        "system-ui, -apple-system, 'Segoe UI', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif",
+        "-apple-system, BlinkMacSystemFont, 'Segoe UI', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif",
     },
     components: {
       Button: {

@@ -63,7 +63,7 @@ export function HeaderTools({ addressOf }: { addressOf: (path: string) => string
         }}
       >
         <Button type="text" className={styles.user} aria-label={greeting}>
-          <Avatar className={styles.avatar} size={26} src={imageUrl(user.avatar)}>
+          <Avatar className={styles.avatar} size="small" src={imageUrl(user.avatar)}>
             {[...user.nickname][0]}
           </Avatar>
           <span className={styles.greeting}>{greeting}</span>

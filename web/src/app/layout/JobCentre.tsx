@@ -1,4 +1,4 @@
-import { CloudSyncOutlined } from '@ant-design/icons';
+import { CarryOutOutlined } from '@ant-design/icons';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { Badge } from 'antd';
 import { useEffect, useRef } from 'react';
@@ -34,7 +34,7 @@ export function JobCentre() {
     >
       <IconButton
         label="任务中心"
-        icon={<CloudSyncOutlined />}
+        icon={<CarryOutOutlined />}
         onClick={() => show(<JobsPanel />)}
       />
     </Badge>

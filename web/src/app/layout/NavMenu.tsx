@@ -57,7 +57,7 @@ export function NavMenu({ entry, addressOf, theme, mode, collapsed, onNavigate }
       <Menu
         mode={mode}
         theme={theme}
-        inlineCollapsed={collapsed}
+        {...(mode === 'inline' && { inlineCollapsed: collapsed })}
         inlineIndent={16}
         style={{ border: 0, lineHeight: mode === 'horizontal' ? '55px' : undefined }}
         items={itemsOf(visibleMenu(menu))}

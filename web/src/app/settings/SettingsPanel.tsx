@@ -24,7 +24,7 @@ export function SettingsPanel() {
   );
 
   return (
-    <Panel title="系统设置" size={340}>
+    <Panel title="系统设置" size={340} styles={{ mask: { background: 'none' } }}>
       <Flex vertical gap={16}>
         <ColorChoice />
         <Setting label="菜单风格">

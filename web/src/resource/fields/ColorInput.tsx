@@ -1,5 +1,5 @@
 import { ColorPicker, Input, type InputProps } from 'antd';
-import { PRESET_COLORS } from '../../ui/color';
+import { DEFAULT_COLOR, PRESET_COLORS } from '../../ui/color';
 
 interface Props extends Omit<InputProps, 'value' | 'onChange'> {
   value: string;
@@ -21,7 +21,7 @@ export function ColorInput({ value, onChange, ...props }: Props) {
           size="small"
           disabledAlpha
           presets={presets}
-          value={value}
+          value={/^#[\da-f]{6}$/i.test(value) ? value : DEFAULT_COLOR}
           onChange={(color) => onChange(color.toHexString())}
         />
       }

@@ -6,7 +6,7 @@ import type { FieldDescription } from '../../api/types';
 import { Dialog } from '../../ui/Dialog';
 import { useOverlay } from '../../ui/overlays';
 import { FieldInput } from '../fields/FieldInput';
-import { defaultValues, isBlank, isMultiple } from '../fields/values';
+import { defaultValues, isBlank } from '../fields/values';
 import styles from './FormDialog.module.css';
 
 interface Props {
@@ -46,6 +46,7 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
   const formId = useId();
   const [pending, setPending] = useState(false);
   const [problem, setProblem] = useState<string>();
+  const [touched, setTouched] = useState(false);
   const wide = fields.length > MOST_FIELDS_IN_ONE_COLUMN;
 
   async function submit(values: Values) {
@@ -77,6 +78,8 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
     <Dialog
       title={title}
       width={wide ? 680 : 460}
+      // One Escape too many, meant for a dropdown, must not cost what was typed.
+      keyboard={!touched}
       afterOpenChange={(isOpen) => isOpen && focusFirstField()}
       footer={
         <>
@@ -102,6 +105,7 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
         className={wide ? styles.twoColumns : undefined}
         initialValues={props.initialValues ?? defaultValues(fields)}
         scrollToFirstError={{ focus: true }}
+        onValuesChange={() => setTouched(true)}
         onFinish={submit}
       >
         {fields.map((field) => (
@@ -112,7 +116,7 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
             extra={field.help}
             required={field.required && field.kind !== 'boolean'}
             rules={rulesOf(field)}
-            className={field.kind === 'longText' || isMultiple(field) ? styles.fullRow : undefined}
+            className={field.kind === 'longText' ? styles.fullRow : undefined}
           >
             <FieldInput base={base} field={field} />
           </Form.Item>

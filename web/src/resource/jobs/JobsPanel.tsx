@@ -1,4 +1,4 @@
-import { CloudSyncOutlined } from '@ant-design/icons';
+import { CarryOutOutlined } from '@ant-design/icons';
 import { useQuery } from '@tanstack/react-query';
 import { Button, Tag, Typography } from 'antd';
 import { apiUrl } from '../../api/http';
@@ -21,7 +21,7 @@ export function JobsPanel() {
         {(all) =>
           all.length === 0 ? (
             <Placeholder
-              icon={<CloudSyncOutlined />}
+              icon={<CarryOutOutlined />}
               title="暂无任务"
               hint="您发起的导入、大批量导出和批量操作会列在这里。"
             />

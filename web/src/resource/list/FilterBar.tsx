@@ -50,6 +50,13 @@ export function FilterBar({ resource, fields, list, children }: Props) {
             onChange={list.setFilter}
           />
         ))}
+      </search>
+      <div className={styles.tools}>
+        {list.isFiltered && (
+          <Button type="link" onClick={list.clearFilter}>
+            重置
+          </Button>
+        )}
         {others.length > 0 && (
           <Button
             type="text"
@@ -60,13 +67,8 @@ export function FilterBar({ resource, fields, list, children }: Props) {
             {expanded ? '收起筛选' : '更多筛选'}
           </Button>
         )}
-        {list.isFiltered && (
-          <Button type="link" onClick={list.clearFilter}>
-            重置
-          </Button>
-        )}
-      </search>
-      <div className={styles.tools}>{children}</div>
+        {children}
+      </div>
     </div>
   );
 }

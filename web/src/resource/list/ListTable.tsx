@@ -57,7 +57,7 @@ export function ListTable({ resource, fields, list, selection, extensions, empty
   const columns: TableColumnType<Row>[] = fields.map((field, index) => ({
     key: field.name,
     title: field.label,
-    align: isNumeric(field) ? 'right' : undefined,
+    className: isNumeric(field) ? styles.number : undefined,
     fixed: index === 0 && !isMobile ? 'start' : undefined,
     sorter: true,
     sortOrder: list.sort?.column === field.name ? SORT_ORDERS[list.sort.order] : null,
@@ -69,7 +69,7 @@ export function ListTable({ resource, fields, list, selection, extensions, empty
       title: <span className={styles.actionsTitle}>操作</span>,
       fixed: 'end',
       width: 1,
-      className: styles.actions,
+
       render: (_, row) => <ActionButtons actions={actionsOf(row)} room={isMobile ? 1 : 3} />,
     });
   }

@@ -33,6 +33,7 @@ export function GrantsPanel({ role }: { role: Row }) {
     <Panel
       title={`为「${role.roleName}」授权`}
       size={820}
+      keyboard={!isDirty}
       mask={{ closable: !isDirty }}
       footer={
         <Flex align="center" gap={8}>
