@@ -88,6 +88,7 @@ export interface CommandDescription {
 export interface ResourceDescription {
   base: string;
   title: string;
+  noun: string;
   titleField: string;
   keyField?: string | null;
   emptyHint?: string | null;

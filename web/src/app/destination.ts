@@ -30,6 +30,7 @@ export function destinationOf(
       ? { kind: 'page', entry }
       : { kind: 'redirect', to: entry.node.path };
   }
+  if (entry?.node.redirect) return { kind: 'redirect', to: entry.node.redirect };
   const firstPage = entry && visiblePages([entry.node])[0];
   if (firstPage) return { kind: 'redirect', to: firstPage.node.path };
   return isWithheld(path, permissions)

@@ -6,7 +6,9 @@ import { messageOf } from '../../api/errors';
 import { imageUrl } from '../../api/http';
 import { PasswordDialog } from '../../features/auth/PasswordDialog';
 import { LOGIN_PATH } from '../../features/auth/safeRedirect';
+import { IconButton } from '../../ui/IconButton';
 import { useShow } from '../../ui/overlays';
+import { useDevice } from '../../ui/useDevice';
 import { SettingsPanel } from '../settings/SettingsPanel';
 import styles from './HeaderTools.module.css';
 import { JobCentre } from './JobCentre';
@@ -17,6 +19,7 @@ export function HeaderTools({ addressOf }: { addressOf: (path: string) => string
   const { modal } = App.useApp();
   const navigate = useNavigate();
   const show = useShow();
+  const isMobile = useDevice() === 'mobile';
   const greeting = `欢迎您，${user.nickname}`;
 
   const confirmSignOut = () =>
@@ -69,6 +72,9 @@ export function HeaderTools({ addressOf }: { addressOf: (path: string) => string
           <span className={styles.greeting}>{greeting}</span>
         </Button>
       </Dropdown>
+      {!isMobile && (
+        <IconButton label="退出登录" icon={<LogoutOutlined />} onClick={confirmSignOut} />
+      )}
     </div>
   );
 }

@@ -12,7 +12,6 @@ import { JobDialog } from '../jobs/JobDialog';
 import type { ColumnChoice } from '../list/useColumnChoice';
 import type { List } from '../list/useList';
 import type { Selection } from '../list/useSelection';
-import { nounOf } from '../nounOf';
 
 interface Props {
   resource: ResourceDescription;
@@ -57,7 +56,7 @@ export function ExportDialog({ resource, list, selection, columns }: Props) {
 
   return (
     <Dialog
-      title={`导出${nounOf(resource)}`}
+      title={`导出${resource.noun}`}
       width={460}
       okText="导出"
       confirmLoading={run.isPending}

@@ -44,6 +44,9 @@ export function changedValues(fields: FieldDescription[], before: Values, after:
   return changes;
 }
 
+/** Whether an import must supply the field, by a column or by a default of its own. */
+export const isNeeded = (field: FieldDescription) => field.required && field.defaultValue == null;
+
 export function defaultValues(fields: FieldDescription[]): Values {
   const defaultOf = (field: FieldDescription) =>
     field.defaultValue ?? (field.kind === 'boolean' ? false : undefined);

@@ -3,7 +3,6 @@ import type { Row } from '../../api/rows';
 import type { ResourceDescription } from '../../api/types';
 import { useCommand } from '../../api/useCommand';
 import { filledValues } from '../fields/values';
-import { nounOf } from '../nounOf';
 import { FormDialog } from './FormDialog';
 
 interface Props {
@@ -23,7 +22,7 @@ export function AddDialog({ resource, onAdded }: Props) {
   return (
     <FormDialog
       base={base}
-      title={`新增${nounOf(resource)}`}
+      title={`新增${resource.noun}`}
       fields={fields}
       onSubmit={(values) => add.mutateAsync(filledValues(fields, values))}
     />

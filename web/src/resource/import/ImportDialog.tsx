@@ -6,7 +6,6 @@ import { Dialog } from '../../ui/Dialog';
 import { useOverlay } from '../../ui/overlays';
 import { JobView } from '../jobs/JobView';
 import { useJob } from '../jobs/useJob';
-import { nounOf } from '../nounOf';
 import { Batches } from './Batches';
 import styles from './Import.module.css';
 import { ReviewStep } from './ReviewStep';
@@ -17,7 +16,7 @@ const STEPS = [{ title: '上传文件' }, { title: '核对预览' }, { title: '�
 export function ImportDialog({ resource }: { resource: ResourceDescription }) {
   return (
     <Dialog
-      title={`导入${nounOf(resource)}`}
+      title={`导入${resource.noun}`}
       width={960}
       footer={null}
       styles={{}}

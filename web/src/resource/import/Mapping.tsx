@@ -3,7 +3,7 @@ import { useId, useState } from 'react';
 import type { ImportPlan } from '../../api/resource';
 import type { ImportReport, ResourceDescription } from '../../api/types';
 import { FieldInput } from '../fields/FieldInput';
-import { filledValues } from '../fields/values';
+import { filledValues, isNeeded } from '../fields/values';
 import styles from './Import.module.css';
 import { fieldOf, remap } from './remap';
 
@@ -65,7 +65,7 @@ export function Mapping({ resource, report, plan, onChange }: Props) {
                 key={field.name}
                 label={field.label}
                 htmlFor={`${id}${field.name}`}
-                required={field.required}
+                required={isNeeded(field)}
               >
                 <FieldInput
                   id={`${id}${field.name}`}

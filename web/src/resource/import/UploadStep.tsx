@@ -7,6 +7,7 @@ import type { ResourceDescription, Uploaded } from '../../api/types';
 import { useCommand } from '../../api/useCommand';
 import { formatBytes, formatCount } from '../../ui/format';
 import { Placeholder } from '../../ui/Placeholder';
+import { isNeeded } from '../fields/values';
 import styles from './Import.module.css';
 
 interface Props {
@@ -67,20 +68,20 @@ export function UploadStep({ resource, onUploaded }: Props) {
           <Placeholder
             icon={<CloudUploadOutlined />}
             title="点击选择文件，或拖到这里"
-            hint={`支持 xlsx、xls、csv 和 txt，最多 ${formatCount(maxRows)} 行、${formatBytes(maxBytes)}。上传后先预览，确认后才会写入。`}
+            hint={`支持 xlsx、xls、csv 和 txt，最多 ${formatCount(maxRows)} 行、${formatBytes(maxBytes)}`}
           />
         )}
       </Upload.Dragger>
       <div className={styles.template}>
         <Flex vertical gap={8}>
           <Typography.Text type="secondary">
-            可直接使用您现有的表格，列的顺序不限。可导入的列（* 为必填）：
+            可直接使用您现有的表格，列的顺序不限，预览确认后才会写入。可导入的列（* 为必填）：
           </Typography.Text>
           <Flex wrap gap={6}>
             {resource.fields
               .filter((field) => field.importable)
-              .map(({ name, label, required }) => (
-                <Tag key={name}>{required ? `${label} *` : label}</Tag>
+              .map((field) => (
+                <Tag key={field.name}>{isNeeded(field) ? `${field.label} *` : field.label}</Tag>
               ))}
           </Flex>
         </Flex>

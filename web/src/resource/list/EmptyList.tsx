@@ -3,7 +3,6 @@ import { Button } from 'antd';
 import type { ResourceDescription } from '../../api/types';
 import { LoadFailed } from '../../ui/LoadFailed';
 import { Placeholder } from '../../ui/Placeholder';
-import { nounOf } from '../nounOf';
 import type { List } from './useList';
 
 interface Props {
@@ -27,9 +26,13 @@ export function EmptyList({ resource, list, onAdd, onImport }: Props) {
       </Placeholder>
     );
   }
-  const noun = nounOf(resource);
+
   return (
-    <Placeholder icon={<InboxOutlined />} title={`还没有${noun}`} hint={resource.emptyHint}>
+    <Placeholder
+      icon={<InboxOutlined />}
+      title={`还没有${resource.noun}`}
+      hint={resource.emptyHint}
+    >
       {onImport && <Button onClick={onImport}>从表格导入</Button>}
       {onAdd && <Button onClick={onAdd}>添加第一条</Button>}
     </Placeholder>

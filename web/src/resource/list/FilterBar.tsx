@@ -36,7 +36,8 @@ export function FilterBar({ resource, fields, list, children }: Props) {
             aria-label="搜索"
             className={styles.keyword}
             prefix={<SearchOutlined className={styles.label} aria-hidden />}
-            placeholder={resource.searchHint}
+            placeholder={`搜索${resource.searchHint}`}
+            title={`搜索${resource.searchHint}`}
             value={list.ownFilter.keyword ?? ''}
             onSearch={(keyword) => list.setFilter({ keyword })}
           />
