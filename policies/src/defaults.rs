@@ -1,0 +1,67 @@
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+/// Which rows a role's permissions apply to.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub enum RoleScope {
+    All,
+    Areas,
+    Company,
+    Own,
+}
+
+impl RoleScope {
+    pub const EVERY: [Self; 4] = [Self::All, Self::Areas, Self::Company, Self::Own];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::All => "all",
+            Self::Areas => "areas",
+            Self::Company => "company",
+            Self::Own => "own",
+        }
+    }
+
+    pub fn parse(name: &str) -> Option<Self> {
+        Self::EVERY.into_iter().find(|scope| scope.name() == name)
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DefaultRole {
+    pub code: String,
+    pub name: String,
+    pub description: String,
+    pub scope: RoleScope,
+    grants: BTreeMap<String, Vec<String>>,
+}
+
+impl DefaultRole {
+    /// Each grant as a base and an action; either may be `*`.
+    pub fn grants(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.grants.iter().flat_map(|(base, actions)| actions.iter().map(|action| (base.as_str(), action.as_str())))
+    }
+
+    /// Whether it holds every permission, those of future pages included.
+    pub fn grants_everything(&self) -> bool {
+        self.grants().any(|grant| grant == ("*", "*"))
+    }
+}
+
+pub fn default_roles() -> &'static [DefaultRole] {
+    #[derive(Deserialize)]
+    struct File {
+        role: Vec<DefaultRole>,
+    }
+    static FILE: LazyLock<File> =
+        LazyLock::new(|| toml::from_str(include_str!("../default-roles.toml")).expect("default-roles.toml is valid"));
+    &FILE.role
+}
+
+pub fn default_role(code: &str) -> Option<&'static DefaultRole> {
+    default_roles().iter().find(|role| role.code == code)
+}
