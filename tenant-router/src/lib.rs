@@ -1,0 +1,24 @@
+//! From a request to its tenant: the registry, each tenant's connection pool under one budget a
+//! cluster, its Casbin policy set, and caches that cannot mix tenants. It knows no business.
+
+mod address;
+mod budget;
+mod cache;
+mod cluster;
+mod error;
+mod key;
+mod policy;
+mod pool;
+mod router;
+mod tenant;
+
+pub use address::Address;
+pub use budget::Usage;
+pub use cache::VersionedCache;
+pub use cluster::{Cluster, MAIN_CLUSTER};
+pub use error::RouterError;
+pub use key::MasterKey;
+pub use policy::{PolicyCache, PolicySet, Role};
+pub use pool::{Connection, Pool, Priority};
+pub use router::TenantRouter;
+pub use tenant::{Tenant, TenantId, TenantRecord, TenantStatus};

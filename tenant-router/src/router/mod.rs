@@ -1,0 +1,140 @@
+mod watch;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
+
+use parking_lot::RwLock;
+use sqlx::AssertSqlSafe;
+use tokio::sync::Notify;
+
+use crate::{Address, Cluster, Connection, MasterKey, RouterError, Tenant, TenantId, TenantRecord, TenantStatus};
+
+const SELECT_RECORDS: &str = "SELECT id, version, code, name, status, sandbox, host, primary_color, logo, cluster, \
+                              database_name, login_role, schema_version FROM registry.tenant";
+
+/// This node's copy of the registry. It outlives an outage of the control database.
+pub struct TenantRouter {
+    /// The first holds the control database.
+    clusters: Vec<Arc<Cluster>>,
+    key: MasterKey,
+    tenants: RwLock<HashMap<TenantId, Arc<Tenant>>>,
+    wakeups: Notify,
+}
+
+impl TenantRouter {
+    pub fn new(main: Arc<Cluster>, others: Vec<Arc<Cluster>>, key: MasterKey) -> Arc<Self> {
+        let clusters = std::iter::once(main).chain(others).collect();
+        Arc::new(Self { clusters, key, tenants: RwLock::default(), wakeups: Notify::new() })
+    }
+
+    pub fn key(&self) -> &MasterKey {
+        &self.key
+    }
+
+    pub fn clusters(&self) -> &[Arc<Cluster>] {
+        &self.clusters
+    }
+
+    pub fn cluster(&self, name: &str) -> Result<&Arc<Cluster>, RouterError> {
+        self.clusters
+            .iter()
+            .find(|cluster| cluster.name == name)
+            .ok_or_else(|| RouterError::UnknownCluster(name.into()))
+    }
+
+    /// The owner's connection to the control database.
+    pub async fn control(&self) -> Result<Connection, RouterError> {
+        self.clusters[0].owner().await
+    }
+
+    /// Picks a request's tenant: its token's, which the header may only repeat; else the one that
+    /// it names; else its host's; else the platform.
+    pub async fn route(&self, address: &Address, token: Option<TenantId>) -> Result<Arc<Tenant>, RouterError> {
+        match (token, address.id, &address.code) {
+            (Some(own), Some(named), _) if own != named => Err(RouterError::ForeignToken),
+            (Some(id), ..) | (None, Some(id), _) => self.by_id(id).await,
+            (None, None, Some(code)) => self.by_code(code).await,
+            (None, None, None) => {
+                let hosted = self.find(|record| {
+                    record
+                        .host
+                        .as_ref()
+                        .zip(address.host.as_ref())
+                        .is_some_and(|(own, asked)| own.eq_ignore_ascii_case(asked))
+                });
+                self.by_id(hosted.unwrap_or(TenantId::PLATFORM)).await
+            }
+        }
+    }
+
+    /// Any answer but "active" is checked with the registry first, so a new or resumed tenant works at once.
+    pub async fn by_id(&self, id: TenantId) -> Result<Arc<Tenant>, RouterError> {
+        let known = self.tenants.read().get(&id).cloned();
+        match known {
+            Some(tenant) if tenant.record.status == TenantStatus::Active => Ok(tenant),
+            Some(tenant) => Ok(Box::pin(self.refresh(id)).await.unwrap_or(tenant)),
+            None => Box::pin(self.refresh(id)).await,
+        }
+    }
+
+    pub async fn by_code(&self, code: &str) -> Result<Arc<Tenant>, RouterError> {
+        let id = match self.find(|record| record.code.eq_ignore_ascii_case(code)) {
+            Some(id) => Some(id),
+            None => {
+                let query = sqlx::query_scalar("SELECT id FROM registry.tenant WHERE lower(code) = lower($1)");
+                query.bind(code).fetch_optional(&mut *self.control().await?).await?
+            }
+        };
+        self.by_id(id.ok_or_else(|| RouterError::UnknownTenant(code.into()))?).await
+    }
+
+    fn find(&self, matches: impl Fn(&TenantRecord) -> bool) -> Option<TenantId> {
+        self.tenants.read().values().find(|tenant| matches(&tenant.record)).map(|tenant| tenant.id())
+    }
+
+    /// Reads one tenant from the registry.
+    pub async fn refresh(&self, id: TenantId) -> Result<Arc<Tenant>, RouterError> {
+        let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT_RECORDS} WHERE id = $1"))).bind(id);
+        let record = query.fetch_optional(&mut *self.control().await?).await?;
+        record.map(|record| self.adopt(record)).ok_or_else(|| RouterError::UnknownTenant(id.to_string()))
+    }
+
+    /// Reads the whole registry, in id order.
+    pub async fn reload(&self) -> Result<Vec<Arc<Tenant>>, RouterError> {
+        let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT_RECORDS} ORDER BY id")));
+        let records = query.fetch_all(&mut *self.control().await?).await?;
+        Ok(records.into_iter().map(|record| self.adopt(record)).collect())
+    }
+
+    /// Keeps the newer of two records, and the pool as long as the database stays where it is.
+    fn adopt(&self, record: TenantRecord) -> Arc<Tenant> {
+        let mut tenants = self.tenants.write();
+        let known = tenants.get(&record.id);
+        if let Some(known) = known.filter(|known| known.record.version >= record.version) {
+            return known.clone();
+        }
+        let pool = match known {
+            Some(known) if known.record.cluster == record.cluster => known.pool.clone(),
+            _ => self.cluster(&record.cluster).ok().map(|cluster| {
+                cluster.pool(&record.database_name, &record.login_role, &self.key.database_password(record.id))
+            }),
+        };
+        let tenant = Arc::new(Tenant { record, pool, last_state_version: AtomicI64::new(0) });
+        tenants.insert(tenant.id(), tenant.clone());
+        tenant
+    }
+
+    /// Tells the workers of every node that a tenant has a job waiting.
+    pub async fn wake(&self, id: TenantId) -> Result<(), RouterError> {
+        let hint = "WITH hinted AS (UPDATE registry.wakeup SET wake_at = least(wake_at, now()), hints = hints + 1 \
+                    WHERE tenant_id = $1) SELECT pg_notify($2, '')";
+        sqlx::query(hint).bind(id).bind(watch::WAKEUP_CHANNEL).execute(&mut *self.control().await?).await?;
+        Ok(())
+    }
+
+    /// Resolves when some node has called [`Self::wake`].
+    pub async fn woken(&self) {
+        self.wakeups.notified().await;
+    }
+}
