@@ -1,0 +1,36 @@
+//! What every area builds on: errors, ids, money, time, the [`Op`] that commands run in, endpoint
+//! declarations, and the job and file interfaces.
+
+mod actor;
+mod app;
+pub mod audit;
+pub mod auth;
+mod catalog;
+pub mod clock;
+mod command;
+mod context;
+mod dispatch;
+mod endpoint;
+mod error;
+pub mod files;
+mod id;
+pub mod jobs;
+pub mod money;
+mod paging;
+mod params;
+pub mod secret;
+mod state;
+
+pub use actor::{Actor, HeldRole, Reach};
+pub use app::App;
+pub use catalog::{Audience, Catalog, Folder, Migration, Module, Page, Permission, PermissionKind};
+pub use clock::{Clock, Time};
+pub use context::{Call, Context, Op, Upload};
+pub use dispatch::{Admitted, Request};
+pub use endpoint::{Access, Download, Endpoint, Handler, Json, Method, Output, Reply, SchemaSource};
+pub use error::{Error, ErrorKind, Result};
+pub use futures_util::future::BoxFuture;
+pub use id::{Id, Ids};
+pub use paging::{Paged, Paging};
+pub use params::{NoInput, Params};
+pub use tenant_router::{Priority, Tenant, TenantId};

@@ -1,0 +1,119 @@
+//! Every request reads its session and the tenant's cache versions, so a logout, a freeze or a
+//! revoked grant holds on the next request on every node. Users and sessions are the system
+//! area's tables; they are only read here.
+
+use std::sync::Arc;
+
+use sqlx::PgConnection;
+use tenant_router::{PolicyCache, Tenant, VersionedCache};
+
+use super::Claims;
+use crate::{Actor, App, Clock, Error, HeldRole, Id, Result, Time};
+
+const CACHED_CALLERS: u64 = 50_000;
+
+#[derive(Clone)]
+pub(crate) enum Identity {
+    Session(Claims),
+    /// The owner of a job, who need not be signed in.
+    User(Id),
+    /// Nobody, or the system.
+    Given(Arc<Actor>),
+}
+
+pub(crate) enum Verdict {
+    Known(Arc<Actor>, Clock),
+    /// The tenant's registry row changed, and this node has not heard yet.
+    StaleRegistry,
+}
+
+/// What must still be true for a cached caller to be right.
+#[derive(Clone, Copy, Debug)]
+pub struct Guard {
+    pub version: i64,
+    pub session: Id,
+}
+
+impl Guard {
+    /// The SQL condition, given the placeholders that the version and the session are bound to.
+    pub fn condition(version: &str, session: &str) -> String {
+        format!(
+            "EXISTS (SELECT FROM tenant_state WHERE version = {version}) \
+             AND EXISTS (SELECT FROM sys_session WHERE id = {session})"
+        )
+    }
+}
+
+pub(crate) struct Callers {
+    users: VersionedCache<Id, (Arc<Actor>, Clock)>,
+    policies: PolicyCache,
+}
+
+impl Default for Callers {
+    fn default() -> Self {
+        Self { users: VersionedCache::new(CACHED_CALLERS), policies: PolicyCache::default() }
+    }
+}
+
+#[derive(sqlx::FromRow)]
+struct State {
+    version: i64,
+    policy_version: i64,
+    registry_version: i64,
+    clock_at: Option<Time>,
+    signed_in: bool,
+}
+
+impl Callers {
+    /// The caller as this node last knew them, without asking the database.
+    pub(crate) fn guess(&self, tenant: &Tenant, claims: &Claims) -> Option<(Arc<Actor>, Clock, Guard)> {
+        let version = tenant.last_state_version();
+        let (actor, clock) = self.users.get(tenant.id(), version, claims.user)?;
+        Some((actor, clock, Guard { version, session: claims.session }))
+    }
+
+    pub(crate) async fn verify(
+        &self,
+        app: &App,
+        tenant: &Tenant,
+        db: &mut PgConnection,
+        identity: &Identity,
+    ) -> Result<Verdict> {
+        let session = if let Identity::Session(claims) = identity { Some(claims.session) } else { None };
+        let state: State = sqlx::query_as(
+            "SELECT version, policy_version, registry_version, clock_at, \
+             EXISTS (SELECT FROM sys_session WHERE id = $1) AS signed_in FROM tenant_state",
+        )
+        .bind(session)
+        .fetch_one(&mut *db)
+        .await?;
+        if state.registry_version > tenant.record.version {
+            return Ok(Verdict::StaleRegistry);
+        }
+        tenant.saw_state_version(state.version);
+        let clock = Clock { frozen_at: state.clock_at };
+        let user = match identity {
+            Identity::Given(actor) => return Ok(Verdict::Known(actor.clone(), clock)),
+            Identity::Session(_) if !state.signed_in => return Err(Error::unauthenticated()),
+            Identity::Session(Claims { user, .. }) | Identity::User(user) => *user,
+        };
+        if let Some((actor, _)) = self.users.get(tenant.id(), state.version, user) {
+            return Ok(Verdict::Known(actor, clock));
+        }
+        let policy =
+            self.policies.get(tenant.id(), state.policy_version, db, app.catalog.permissions_of(tenant)).await?;
+        let (username, realname, dealer_id, role_ids): (String, String, Option<Id>, Vec<Id>) = sqlx::query_as(
+            "SELECT username, realname, dealer_id, \
+             ARRAY(SELECT role_id FROM sys_user_role WHERE user_id = $1 ORDER BY role_id) \
+             FROM sys_user WHERE id = $1 AND status = 1",
+        )
+        .bind(user)
+        .fetch_optional(db)
+        .await?
+        .ok_or_else(Error::unauthenticated)?;
+        let roles = HeldRole::resolve(&policy, &role_ids).await?;
+        let actor = Arc::new(Actor::user(user, username, realname, dealer_id, roles));
+        self.users.insert(tenant.id(), state.version, user, (actor.clone(), clock));
+        Ok(Verdict::Known(actor, clock))
+    }
+}

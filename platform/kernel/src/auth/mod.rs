@@ -1,0 +1,8 @@
+//! From a token to an [`crate::Actor`].
+
+mod caller;
+mod token;
+
+pub use caller::Guard;
+pub(crate) use caller::{Callers, Identity, Verdict};
+pub use token::{Claims, SESSION_LIFETIME, Tokens};

@@ -1,0 +1,225 @@
+//! Everything that the areas declare in code: migrations, menus, permissions, endpoints and job kinds.
+
+use std::sync::Arc;
+
+use tenant_router::{Tenant, TenantId};
+
+use crate::Endpoint;
+use crate::jobs::JobKind;
+
+/// Which tenants have a page or an endpoint at all. No grant can widen it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    Everyone,
+    Platform,
+    Businesses,
+    Sandboxes,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum TenantKind {
+    Platform,
+    Business,
+    Sandbox,
+}
+
+impl TenantKind {
+    fn of(tenant: &Tenant) -> Self {
+        match tenant.id() {
+            TenantId::PLATFORM => Self::Platform,
+            _ if tenant.record.sandbox => Self::Sandbox,
+            _ => Self::Business,
+        }
+    }
+}
+
+impl Audience {
+    pub fn includes(self, tenant: &Tenant) -> bool {
+        self.includes_kind(TenantKind::of(tenant))
+    }
+
+    fn includes_kind(self, kind: TenantKind) -> bool {
+        match self {
+            Self::Everyone => true,
+            Self::Platform => kind == TenantKind::Platform,
+            Self::Businesses => kind != TenantKind::Platform,
+            Self::Sandboxes => kind == TenantKind::Sandbox,
+        }
+    }
+}
+
+/// One step of the tenant schema. Versions count up from 1 across all areas.
+#[derive(Clone, Copy, Debug)]
+pub struct Migration {
+    /// `0007_what_it_does`
+    pub name: &'static str,
+    pub sql: &'static str,
+}
+
+impl Migration {
+    pub fn version(&self) -> i32 {
+        self.name[..4].parse().expect("a migration's name starts with four digits")
+    }
+}
+
+/// The migration in the calling crate's `migrations/<name>.sql`.
+#[macro_export]
+macro_rules! migration {
+    ($name:literal) => {
+        $crate::Migration {
+            name: $name,
+            sql: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/migrations/", $name, ".sql")),
+        }
+    };
+}
+
+/// A root of the menu.
+#[derive(Clone, Copy, Debug)]
+pub struct Folder {
+    pub path: &'static str,
+    pub title: &'static str,
+    pub icon: &'static str,
+    pub sort: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PermissionKind {
+    Action,
+    Field,
+}
+
+#[derive(Clone, Debug)]
+pub struct Permission {
+    pub code: String,
+    pub title: String,
+    pub kind: PermissionKind,
+}
+
+/// A menu entry, with the permissions of what can be done on it.
+#[derive(Clone, Debug)]
+pub struct Page {
+    pub base: &'static str,
+    pub title: &'static str,
+    pub folder: Folder,
+    /// Its route in the browser.
+    pub path: &'static str,
+    pub component: &'static str,
+    pub audience: Audience,
+    /// Whether the resource engine serves `base`.
+    pub is_resource: bool,
+    /// `<base>:view`, which opens the page.
+    pub view: String,
+    pub permissions: Vec<Permission>,
+}
+
+impl Page {
+    pub fn new(base: &'static str, title: &'static str, folder: Folder, path: &'static str) -> Self {
+        Self {
+            base,
+            title,
+            folder,
+            path,
+            component: "resource/ResourcePage",
+            audience: Audience::Businesses,
+            is_resource: false,
+            view: format!("{base}:view"),
+            permissions: Vec::new(),
+        }
+    }
+
+    pub fn component(self, component: &'static str) -> Self {
+        Self { component, ..self }
+    }
+
+    pub fn audience(self, audience: Audience) -> Self {
+        Self { audience, ..self }
+    }
+
+    pub fn action(self, action: &str, title: &str) -> Self {
+        self.permission(action, title, PermissionKind::Action)
+    }
+
+    pub fn permission(mut self, action: &str, title: &str, kind: PermissionKind) -> Self {
+        self.permissions.push(Permission { code: format!("{}:{action}", self.base), title: title.into(), kind });
+        self
+    }
+
+    pub fn permission_codes(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.view).chain(self.permissions.iter().map(|permission| &permission.code))
+    }
+}
+
+/// One crate's declarations.
+#[derive(Default)]
+pub struct Module {
+    pub migrations: Vec<Migration>,
+    pub pages: Vec<Page>,
+    pub endpoints: Vec<Endpoint>,
+    pub jobs: Vec<JobKind>,
+    /// Names of guarded fields, whose values stay out of the operation log.
+    pub unlogged: Vec<&'static str>,
+}
+
+pub struct Catalog {
+    pub migrations: Vec<Migration>,
+    /// In menu order.
+    pub pages: Vec<Page>,
+    pub endpoints: Vec<Arc<Endpoint>>,
+    pub jobs: Vec<JobKind>,
+    pub(crate) unlogged: Vec<&'static str>,
+    schema_version: i32,
+    /// Every permission, for each kind of tenant.
+    offered: [Arc<[String]>; 3],
+}
+
+impl Catalog {
+    pub fn new(modules: Vec<Module>) -> Self {
+        let mut all = Module { migrations: vec![migration!("0001_kernel")], ..Module::default() };
+        for module in modules {
+            all.migrations.extend(module.migrations);
+            all.pages.extend(module.pages);
+            all.endpoints.extend(module.endpoints);
+            all.jobs.extend(module.jobs);
+            all.unlogged.extend(module.unlogged);
+        }
+        all.migrations.sort_by_key(Migration::version);
+        all.pages.sort_by_key(|page| page.folder.sort);
+        let offered = [TenantKind::Platform, TenantKind::Business, TenantKind::Sandbox].map(|kind| {
+            let pages = all.pages.iter().filter(|page| page.audience.includes_kind(kind));
+            pages.flat_map(Page::permission_codes).cloned().collect()
+        });
+        Self {
+            schema_version: all.migrations.last().map_or(0, Migration::version),
+            migrations: all.migrations,
+            pages: all.pages,
+            endpoints: all.endpoints.into_iter().map(Arc::new).collect(),
+            jobs: all.jobs,
+            unlogged: all.unlogged,
+            offered,
+        }
+    }
+
+    /// The oldest schema that this binary can serve.
+    pub fn schema_version(&self) -> i32 {
+        self.schema_version
+    }
+
+    pub fn pages_of<'a>(&'a self, tenant: &'a Tenant) -> impl Iterator<Item = &'a Page> {
+        self.pages.iter().filter(|page| page.audience.includes(tenant))
+    }
+
+    pub fn permissions_of(&self, tenant: &Tenant) -> &Arc<[String]> {
+        &self.offered[TenantKind::of(tenant) as usize]
+    }
+
+    /// A permission as users know it: `机器管理 / 导入`.
+    pub fn permission_title(&self, code: &str) -> String {
+        let title = self.pages.iter().find_map(|page| {
+            let action = page.permissions.iter().find(|permission| permission.code == code);
+            action
+                .map(|action| format!("{} / {}", page.title, action.title))
+                .or((page.view == code).then(|| page.title.into()))
+        });
+        title.unwrap_or_else(|| code.into())
+    }
+}

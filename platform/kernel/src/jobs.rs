@@ -1,0 +1,165 @@
+//! Jobs are rows in the tenant's database, written in the business transaction. A job may run more
+//! than once, so each is idempotent.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use chrono::{Days, NaiveTime};
+use futures_util::future::BoxFuture;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::audit::Operation;
+use crate::{Context, Error, Handler, Id, Op, Params, Result, Time};
+
+/// When a schedule ticks, in business time.
+#[derive(Clone, Copy, Debug)]
+pub enum Cadence {
+    Daily { hour: u32 },
+}
+
+impl Cadence {
+    pub fn next_after(self, time: Time) -> Time {
+        let Self::Daily { hour } = self;
+        let tick = time.beijing().date().and_time(NaiveTime::from_hms_opt(hour, 0, 0).unwrap_or_default());
+        Time::from_beijing(if tick > time.beijing() { tick } else { tick + Days::new(1) })
+    }
+}
+
+type JobFn = Arc<dyn for<'a> Fn(&'a JobRun) -> BoxFuture<'a, Result<Value>> + Send + Sync>;
+
+#[derive(Clone)]
+pub struct JobKind {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub cadence: Option<Cadence>,
+    pub operation: Operation,
+    pub run: JobFn,
+}
+
+impl JobKind {
+    pub fn new<In, Out, H>(name: &'static str, title: &'static str, handler: H) -> Self
+    where
+        In: DeserializeOwned + Send + 'static,
+        Out: Serialize + 'static,
+        H: for<'a> Handler<&'a JobRun, In, Out> + Clone,
+    {
+        let run: JobFn = Arc::new(move |job| {
+            let handler = handler.clone();
+            Box::pin(async move {
+                let input = job.context.call.params.parse()?;
+                Ok(serde_json::to_value(handler.call(job, input).await?)?)
+            })
+        });
+        Self { name, title, cadence: None, operation: Operation::Edit, run }
+    }
+
+    /// How the operation log files its commands.
+    pub fn operation(self, operation: Operation) -> Self {
+        Self { operation, ..self }
+    }
+
+    /// Runs it in every tenant on a schedule. Missed ticks run once.
+    pub fn every(self, cadence: Cadence) -> Self {
+        Self { cadence: Some(cadence), ..self }
+    }
+}
+
+/// One attempt at a job. Its payload is the context's parameters.
+pub struct JobRun {
+    pub id: Id,
+    pub context: Context,
+    pub progress: Progress,
+}
+
+/// Counted in memory; the runner writes it down while it renews the lease.
+#[derive(Clone, Default)]
+pub struct Progress(Arc<[AtomicI64; 2]>);
+
+impl Progress {
+    pub fn set(&self, done: usize, total: usize) {
+        self.0[0].store(done as i64, Ordering::Relaxed);
+        self.0[1].store(total as i64, Ordering::Relaxed);
+    }
+
+    pub fn get(&self) -> (i64, i64) {
+        (self.0[0].load(Ordering::Relaxed), self.0[1].load(Ordering::Relaxed))
+    }
+}
+
+/// A job as its owner sees it.
+#[derive(Debug, Serialize, JsonSchema, sqlx::FromRow)]
+#[serde(rename_all = "camelCase")]
+pub struct Job {
+    pub id: Id,
+    pub kind: String,
+    pub title: String,
+    pub resource: Option<String>,
+    #[schemars(extend("enum" = ["queued", "running", "done", "failed"]))]
+    pub status: String,
+    pub done: i64,
+    pub total: Option<i64>,
+    pub error: Option<String>,
+    pub result: Option<Value>,
+    pub create_time: Time,
+}
+
+macro_rules! select_jobs {
+    ($rest:literal) => {
+        concat!("SELECT id, kind, title, resource, status, done, total, error, result, create_time FROM job ", $rest)
+    };
+}
+
+impl Op {
+    /// Queues a job that continues this call: as the same user, under `permission`.
+    pub async fn enqueue(
+        &mut self,
+        kind: &str,
+        title: &str,
+        permission: Option<&str>,
+        payload: &Params,
+    ) -> Result<Job> {
+        let id = sqlx::query_scalar(
+            "INSERT INTO job (kind, title, resource, payload, user_id, permission, ip, create_time) \
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id",
+        )
+        .bind(kind)
+        .bind(title)
+        .bind(self.call.resource)
+        .bind(sqlx::types::Json(payload))
+        .bind(self.actor.user_id)
+        .bind(permission)
+        .bind(self.call.ip.clone())
+        .bind(self.now())
+        .fetch_one(self.db())
+        .await?;
+        let (router, tenant) = (self.app.router.clone(), self.tenant.id());
+        self.after_commit(async move { Ok(router.wake(tenant).await?) });
+        self.own_job(id).await
+    }
+
+    pub async fn own_job(&mut self, id: Id) -> Result<Job> {
+        let find = sqlx::query_as(select_jobs!("WHERE id = $1 AND user_id IS NOT DISTINCT FROM $2"));
+        let job = find.bind(id).bind(self.actor.user_id).fetch_optional(self.db()).await?;
+        job.ok_or_else(|| Error::not_found("任务不存在或已过期"))
+    }
+
+    pub async fn own_recent_jobs(&mut self) -> Result<Vec<Job>> {
+        let recent = sqlx::query_as(select_jobs!("WHERE user_id = $1 ORDER BY id DESC LIMIT 20"));
+        Ok(recent.bind(self.actor.user_id).fetch_all(self.db()).await?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_daily_tick_is_strictly_after_the_given_time() {
+        let next = |text| Cadence::Daily { hour: 3 }.next_after(Time::parse(text).unwrap()).to_string();
+        assert_eq!(next("2026-12-31 02:59:59"), "2026-12-31 03:00:00");
+        assert_eq!(next("2026-12-31 03:00:00"), "2027-01-01 03:00:00");
+    }
+}
