@@ -1,0 +1,109 @@
+use std::sync::Arc;
+
+use kernel::{BoxFuture, Endpoint, Handler, Id, Op, Result};
+
+use super::{Field, Kind};
+use crate::{Row, Values};
+
+/// What a row command gets: its row, locked and within scope, and its checked input.
+pub struct RowIn {
+    pub row: Row,
+    pub input: Values,
+}
+
+type Run = Arc<dyn for<'a> Fn(&'a mut Op, RowIn) -> BoxFuture<'a, Result<Id>> + Send + Sync>;
+
+pub(crate) enum Effect {
+    /// Sets `status`, and nothing else.
+    Transition(&'static str),
+    Run(Run),
+    /// The area serves it, because it is more than one transaction.
+    Endpoint(fn() -> Endpoint),
+}
+
+/// The states that a row must be in; none means any.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Precondition(pub &'static [&'static str]);
+
+impl Precondition {
+    pub(crate) fn holds_for(self, row: &Row) -> bool {
+        self.0.is_empty() || row.status().is_some_and(|status| self.0.contains(&status.value))
+    }
+}
+
+/// Something done to one row: `POST <base>/<name>`, under the permission `<base>:<name>`.
+pub struct RowCommand {
+    pub(crate) name: &'static str,
+    pub(crate) title: &'static str,
+    pub(crate) from: Precondition,
+    pub(crate) effect: Effect,
+    pub(crate) fields: Vec<Field>,
+    pub(crate) confirm: Option<&'static str>,
+    pub(crate) danger: bool,
+    /// Filled in by the resource.
+    pub(crate) permission: String,
+    one_at_a_time: bool,
+}
+
+impl RowCommand {
+    /// `handler` returns the id of the row to answer with.
+    pub fn new<H>(name: &'static str, title: &'static str, handler: H) -> Self
+    where
+        H: for<'a> Handler<&'a mut Op, RowIn, Id> + Clone,
+    {
+        let run: Run = Arc::new(move |op, input| {
+            let handler = handler.clone();
+            Box::pin(async move { handler.call(op, input).await })
+        });
+        Self::with_effect(name, title, Effect::Run(run))
+    }
+
+    pub fn transition(name: &'static str, title: &'static str, to: &'static str) -> Self {
+        Self::with_effect(name, title, Effect::Transition(to))
+    }
+
+    pub fn served_by(name: &'static str, title: &'static str, endpoint: fn() -> Endpoint) -> Self {
+        Self::with_effect(name, title, Effect::Endpoint(endpoint)).one_at_a_time()
+    }
+
+    fn with_effect(name: &'static str, title: &'static str, effect: Effect) -> Self {
+        Self {
+            name,
+            title,
+            from: Precondition::default(),
+            effect,
+            fields: Vec::new(),
+            confirm: None,
+            danger: false,
+            permission: String::new(),
+            one_at_a_time: false,
+        }
+    }
+
+    /// Refuses rows whose `status` is not one of these.
+    pub fn from(self, states: &'static [&'static str]) -> Self {
+        Self { from: Precondition(states), ..self }
+    }
+
+    pub fn fields(self, fields: impl IntoIterator<Item = Field>) -> Self {
+        Self { fields: fields.into_iter().collect(), ..self }
+    }
+
+    /// What the page says will happen, before it asks to go on.
+    pub fn confirm(self, consequence: &'static str) -> Self {
+        Self { confirm: Some(consequence), ..self }
+    }
+
+    pub fn danger(self) -> Self {
+        Self { danger: true, ..self }
+    }
+
+    pub fn one_at_a_time(self) -> Self {
+        Self { one_at_a_time: true, ..self }
+    }
+
+    /// A bulk run stores its input in a job, so a command that takes a password has none.
+    pub(crate) fn runs_in_bulk(&self) -> bool {
+        !self.one_at_a_time && !self.fields.iter().any(|field| matches!(field.kind, Kind::Password))
+    }
+}

@@ -1,0 +1,252 @@
+use kernel::{Audience, Context};
+
+use super::Dictionary;
+use crate::Value;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    Text,
+    LongText,
+    /// An identifier: full-width characters are folded, and it matches whatever its case.
+    Code,
+    Color,
+    Password,
+    Integer,
+    Money,
+    Boolean,
+    Date,
+    Time,
+    /// Another row's id, with no picker.
+    Id,
+    Choice(&'static Dictionary),
+    Choices(&'static Dictionary),
+    /// One row of the resource `target`, named in the API by its id or, if `by_code`, by its key.
+    Link {
+        target: &'static str,
+        by_code: bool,
+    },
+    Links {
+        target: &'static str,
+        through: LinkTable,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct LinkTable {
+    pub name: &'static str,
+    pub owner: &'static str,
+    pub member: &'static str,
+}
+
+/// A rule on a text value. Its refusal follows the field's label: `应为 15 位数字`.
+pub type Check = fn(&str) -> Result<(), &'static str>;
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// In the API: the column in camelCase, unless [`Self::named`].
+    pub name: String,
+    pub column: &'static str,
+    pub label: &'static str,
+    pub kind: Kind,
+    pub required: bool,
+    /// Backed by an index named `<table>_<column>_key`.
+    pub unique: bool,
+    pub on_add: bool,
+    pub on_edit: bool,
+    pub(crate) text_name: String,
+    pub(crate) expression: Option<&'static str>,
+    pub(crate) readable: bool,
+    pub(crate) listed: bool,
+    pub(crate) filter: bool,
+    pub(crate) searchable: bool,
+    /// The permission without which it is masked.
+    pub(crate) guard: Option<&'static str>,
+    pub(crate) audience: Audience,
+    pub(crate) default: Option<Value>,
+    pub(crate) max_length: usize,
+    pub(crate) range: (i64, i64),
+    pub(crate) check: Option<Check>,
+    pub(crate) help: Option<&'static str>,
+    pub(crate) aliases: &'static [&'static str],
+}
+
+macro_rules! constructors {
+    ($($name:ident => $kind:ident),*) => {$(
+        pub fn $name(column: &'static str, label: &'static str) -> Self {
+            Self::new(column, label, Kind::$kind)
+        }
+    )*};
+}
+
+impl Field {
+    fn new(column: &'static str, label: &'static str, kind: Kind) -> Self {
+        let name = camel_case(column);
+        Self {
+            text_name: format!("{name}_dictText"),
+            name,
+            column,
+            label,
+            kind,
+            required: false,
+            unique: false,
+            on_add: true,
+            on_edit: true,
+            expression: None,
+            readable: !matches!(kind, Kind::Password),
+            listed: !matches!(kind, Kind::Id),
+            filter: false,
+            searchable: false,
+            guard: None,
+            audience: Audience::Everyone,
+            default: None,
+            max_length: if matches!(kind, Kind::LongText) { 2_000 } else { 128 },
+            range: (0, if matches!(kind, Kind::Money) { kernel::money::MAX_FEN } else { i32::MAX.into() }),
+            check: None,
+            help: None,
+            aliases: &[],
+        }
+    }
+
+    constructors!(text => Text, long_text => LongText, code => Code, color => Color, password => Password,
+        integer => Integer, money => Money, boolean => Boolean, date => Date, time => Time, id => Id);
+
+    pub fn choice(column: &'static str, label: &'static str, dictionary: &'static Dictionary) -> Self {
+        Self::new(column, label, Kind::Choice(dictionary))
+    }
+
+    pub fn choices(column: &'static str, label: &'static str, dictionary: &'static Dictionary) -> Self {
+        Self::new(column, label, Kind::Choices(dictionary))
+    }
+
+    /// The column `status`, which only commands change.
+    pub fn status(dictionary: &'static Dictionary) -> Self {
+        Self::choice("status", "状态", dictionary).read_only().filter()
+    }
+
+    pub fn link(column: &'static str, label: &'static str, target: &'static str) -> Self {
+        Self::new(column, label, Kind::Link { target, by_code: false })
+    }
+
+    pub fn link_by_code(column: &'static str, label: &'static str, target: &'static str) -> Self {
+        Self::new(column, label, Kind::Link { target, by_code: true })
+    }
+
+    pub fn links(name: &'static str, label: &'static str, target: &'static str, through: LinkTable) -> Self {
+        Self::new(name, label, Kind::Links { target, through })
+    }
+
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.into(), text_name: format!("{name}_dictText"), ..self }
+    }
+
+    pub fn required(self) -> Self {
+        Self { required: true, ..self }
+    }
+
+    pub fn unique(self) -> Self {
+        Self { unique: true, ..self }
+    }
+
+    /// Neither forms nor imports write it.
+    pub fn read_only(self) -> Self {
+        Self { on_add: false, on_edit: false, ..self }
+    }
+
+    /// Set when the row is made, and never after.
+    pub fn fixed(self) -> Self {
+        Self { on_edit: false, ..self }
+    }
+
+    /// Asked for when adding, for the resource's own writer; it is not a column.
+    pub fn transient(self) -> Self {
+        Self { readable: false, on_edit: false, ..self }
+    }
+
+    /// Worked out by SQL over the row `t`, where `{now}` is the tenant's time.
+    pub fn computed(self, expression: &'static str) -> Self {
+        Self { expression: Some(expression), ..self.read_only() }
+    }
+
+    /// Not a column of the list until the user chooses it.
+    pub fn unlisted(self) -> Self {
+        Self { listed: false, ..self }
+    }
+
+    /// Shown in the filter bar from the start. Every readable field can be filtered.
+    pub fn filter(self) -> Self {
+        Self { filter: true, ..self }
+    }
+
+    /// Searched by `keyword`.
+    pub fn searchable(self) -> Self {
+        Self { searchable: true, ..self }
+    }
+
+    /// Masked everywhere for those who lack `permission`, which becomes one of the page's.
+    pub fn guarded(self, permission: &'static str) -> Self {
+        Self { guard: Some(permission), ..self }
+    }
+
+    /// Masked in the tenants that it means nothing to.
+    pub fn audience(self, audience: Audience) -> Self {
+        Self { audience, ..self }
+    }
+
+    pub fn default(self, value: impl Into<Value>) -> Self {
+        Self { default: Some(value.into()), ..self }
+    }
+
+    pub fn max_length(self, max_length: usize) -> Self {
+        Self { max_length, ..self }
+    }
+
+    pub fn range(self, least: i64, most: i64) -> Self {
+        Self { range: (least, most), ..self }
+    }
+
+    pub fn check(self, check: Check) -> Self {
+        Self { check: Some(check), ..self }
+    }
+
+    pub fn help(self, help: &'static str) -> Self {
+        Self { help: Some(help), ..self }
+    }
+
+    /// Other headers that people give this column in their own sheets.
+    pub fn aliases(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    pub(crate) fn is_masked_for(&self, context: &Context) -> bool {
+        !self.audience.includes(&context.tenant)
+            || self.guard.is_some_and(|permission| !context.actor.holds(permission))
+    }
+
+    pub(crate) fn is_importable(&self) -> bool {
+        self.on_add && self.readable
+    }
+
+    pub(crate) fn is_textual(&self) -> bool {
+        matches!(self.kind, Kind::Text | Kind::LongText | Kind::Code | Kind::Color | Kind::Password)
+    }
+
+    pub fn target(&self) -> Option<&'static str> {
+        match self.kind {
+            Kind::Link { target, .. } | Kind::Links { target, .. } => Some(target),
+            _ => None,
+        }
+    }
+
+    pub fn dictionary(&self) -> Option<&'static Dictionary> {
+        match self.kind {
+            Kind::Choice(dictionary) | Kind::Choices(dictionary) => Some(dictionary),
+            _ => None,
+        }
+    }
+}
+
+fn camel_case(column: &str) -> String {
+    let mut words = column.split('_');
+    let first = words.next().unwrap_or_default().to_string();
+    words.fold(first, |name, word| format!("{name}{}{}", word[..1].to_uppercase(), &word[1..]))
+}

@@ -1,0 +1,14 @@
+//! The vocabulary that areas declare their pages in.
+
+mod command;
+mod dictionary;
+mod field;
+mod resource;
+mod scope;
+
+pub(crate) use command::{Effect, Precondition};
+pub use command::{RowCommand, RowIn};
+pub use dictionary::{Dictionary, Entry};
+pub use field::{Field, Kind, LinkTable};
+pub use resource::{Resource, Verb, Writer};
+pub use scope::{Rule, Scope};

@@ -1,0 +1,189 @@
+use async_trait::async_trait;
+use kernel::{Endpoint, Id, Op, Page, Result};
+
+use super::{Field, Precondition, RowCommand, Scope};
+use crate::{Row, Values, table};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Add,
+    Edit,
+    Delete,
+    Import,
+    Export,
+}
+
+impl Verb {
+    pub const ALL: [Self; 5] = [Self::Add, Self::Edit, Self::Delete, Self::Import, Self::Export];
+
+    pub fn name(self) -> &'static str {
+        ["add", "edit", "delete", "import", "export"][self as usize]
+    }
+
+    pub fn title(self) -> &'static str {
+        ["新增", "编辑", "删除", "导入", "导出"][self as usize]
+    }
+}
+
+/// How a table is written, for an owner with rules of its own. Forms, imports and undo all go
+/// through it, with values that are already checked and rows that are already locked.
+#[async_trait]
+pub trait Writer: Send + Sync {
+    async fn add(&self, op: &mut Op, resource: &'static Resource, values: &Values) -> Result<Id> {
+        table::insert_one(op, resource, values).await
+    }
+
+    async fn edit(&self, op: &mut Op, resource: &'static Resource, id: Id, changes: &Values) -> Result<()> {
+        table::update(op, resource, &[(id, changes)]).await
+    }
+
+    async fn delete(&self, op: &mut Op, resource: &'static Resource, id: Id) -> Result<()> {
+        table::delete(op, resource, &[id]).await
+    }
+}
+
+/// A list page. Its table has `id`, `version`, `create_by`, `create_time`, `update_by` and
+/// `update_time`, or only `id` and `create_time` if it is a [log](Self::log).
+pub struct Resource {
+    pub page: Page,
+    /// What one row is called: 机器.
+    pub noun: &'static str,
+    pub table: &'static str,
+    pub fields: Vec<Field>,
+    pub(crate) scope: Scope,
+    pub(crate) verbs: Vec<(Verb, String)>,
+    pub(crate) commands: Vec<RowCommand>,
+    pub(crate) writer: Option<Box<dyn Writer>>,
+    pub(crate) add_endpoint: Option<fn() -> Endpoint>,
+    pub(crate) deletable: Precondition,
+    pub(crate) title_column: Option<&'static str>,
+    pub(crate) key_column: Option<&'static str>,
+    pub(crate) selectable: &'static str,
+    pub(crate) only: Option<&'static str>,
+    pub(crate) empty_hint: Option<&'static str>,
+    pub(crate) is_log: bool,
+    pub(crate) integer_id: bool,
+}
+
+impl Resource {
+    pub fn new(page: Page, noun: &'static str, table: &'static str, scope: Scope) -> Self {
+        Self {
+            page: Page { is_resource: true, ..page },
+            noun,
+            table,
+            fields: Vec::new(),
+            scope,
+            verbs: Vec::new(),
+            commands: Vec::new(),
+            writer: None,
+            add_endpoint: None,
+            deletable: Precondition::default(),
+            title_column: None,
+            key_column: None,
+            selectable: "TRUE",
+            only: None,
+            empty_hint: None,
+            is_log: false,
+            integer_id: false,
+        }
+    }
+
+    pub fn fields(self, fields: impl IntoIterator<Item = Field>) -> Self {
+        Self { fields: fields.into_iter().collect(), ..self }
+    }
+
+    /// The unique code that links and imports find a row by.
+    pub fn key(self, column: &'static str) -> Self {
+        Self { key_column: Some(column), ..self }
+    }
+
+    /// The column that names a row to people; the first field by default.
+    pub fn title(self, column: &'static str) -> Self {
+        Self { title_column: Some(column), ..self }
+    }
+
+    pub fn verbs(self, verbs: impl IntoIterator<Item = Verb>) -> Self {
+        Self { verbs: verbs.into_iter().map(|verb| (verb, self.permission(verb.name()))).collect(), ..self }
+    }
+
+    pub fn command(mut self, mut command: RowCommand) -> Self {
+        command.permission = self.permission(command.name);
+        self.commands.push(command);
+        self
+    }
+
+    pub fn writer(self, writer: impl Writer + 'static) -> Self {
+        Self { writer: Some(Box::new(writer)), ..self }
+    }
+
+    /// The area serves `add`, because it is more than one transaction.
+    pub fn add_served_by(self, endpoint: fn() -> Endpoint) -> Self {
+        Self { add_endpoint: Some(endpoint), ..self }
+    }
+
+    pub fn deletable_in(self, states: &'static [&'static str]) -> Self {
+        Self { deletable: Precondition(states), ..self }
+    }
+
+    /// SQL over `t` for the rows that other rows may newly link to.
+    pub fn selectable_where(self, condition: &'static str) -> Self {
+        Self { selectable: condition, ..self }
+    }
+
+    /// SQL over `t` for the rows of the table that belong to this resource at all.
+    pub fn only_where(self, condition: &'static str) -> Self {
+        Self { only: Some(condition), ..self }
+    }
+
+    /// What the empty page tells the user to do next.
+    pub fn empty_hint(self, hint: &'static str) -> Self {
+        Self { empty_hint: Some(hint), ..self }
+    }
+
+    /// Rows are appended by code and never change.
+    pub fn log(self) -> Self {
+        Self { is_log: true, ..self }
+    }
+
+    /// Sends ids as numbers, as the wire contract has it for tenants.
+    pub fn integer_id(self) -> Self {
+        Self { integer_id: true, ..self }
+    }
+
+    pub fn base(&self) -> &'static str {
+        self.page.base
+    }
+
+    pub fn permission(&self, action: &str) -> String {
+        format!("{}:{action}", self.base())
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    pub fn command_fields(&self, name: &str) -> &[Field] {
+        self.commands.iter().find(|command| command.name == name).map_or(&[], |command| &command.fields)
+    }
+
+    pub(crate) fn has(&self, verb: Verb) -> bool {
+        self.verbs.iter().any(|(offered, _)| *offered == verb)
+    }
+
+    pub(crate) fn title_field(&self) -> &Field {
+        self.fields.iter().find(|field| Some(field.column) == self.title_column).unwrap_or(&self.fields[0])
+    }
+
+    pub(crate) fn key_field(&self) -> Option<&Field> {
+        self.fields.iter().find(|field| Some(field.column) == self.key_column)
+    }
+
+    /// What tells one row from another in a message.
+    pub(crate) fn label_field(&self) -> &Field {
+        self.key_field().unwrap_or_else(|| self.title_field())
+    }
+
+    pub(crate) fn name_of(&self, row: &Row) -> String {
+        format!("{}「{}」", self.noun, row.shown(self.label_field()).unwrap_or_default())
+    }
+}

@@ -1,0 +1,164 @@
+//! A declaration as the web client needs it, cut down to what this user may see and do.
+
+use kernel::{Context, NoInput, Result};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{Field, Kind, Resources, Value};
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ResourceDescription {
+    base: &'static str,
+    title: &'static str,
+    /// What one row is called.
+    noun: &'static str,
+    title_field: &'static str,
+    key_field: Option<&'static str>,
+    empty_hint: Option<&'static str>,
+    search_hint: Option<String>,
+    fields: Vec<FieldDescription>,
+    #[schemars(extend("items" = { "type": "string", "enum": ["add", "edit", "delete", "import", "export", "history"] }))]
+    verbs: Vec<&'static str>,
+    commands: Vec<CommandDescription>,
+    import_limits: ImportLimits,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct ImportLimits {
+    max_rows: usize,
+    max_bytes: u64,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct FieldDescription {
+    name: &'static str,
+    label: &'static str,
+    kind: FieldKind,
+    required: bool,
+    on_add: bool,
+    on_edit: bool,
+    readable: bool,
+    /// A column of the list by default.
+    column: bool,
+    /// In the filter bar by default.
+    filter: bool,
+    importable: bool,
+    options: Vec<ChoiceOption>,
+    max_length: Option<usize>,
+    default_value: Option<serde_json::Value>,
+    help: Option<&'static str>,
+    by_code: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+enum FieldKind {
+    Text,
+    LongText,
+    Code,
+    Color,
+    Password,
+    Integer,
+    Money,
+    Boolean,
+    Date,
+    Time,
+    Id,
+    Choice,
+    Choices,
+    Link,
+    Links,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ChoiceOption {
+    value: &'static str,
+    text: &'static str,
+    color: Option<&'static str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct CommandDescription {
+    name: &'static str,
+    title: &'static str,
+    confirm: Option<&'static str>,
+    danger: bool,
+    bulk: bool,
+    fields: Vec<FieldDescription>,
+}
+
+pub(crate) async fn describe(context: &Context, _: NoInput) -> Result<ResourceDescription> {
+    let (resource, actor) = (Resources::current(context), &context.actor);
+    let visible = || resource.fields.iter().filter(|field| !field.is_masked_for(context));
+    let searched: Vec<_> = visible().filter(|field| field.searchable).map(|field| field.label).collect();
+    let verbs = resource.verbs.iter().filter(|(_, permission)| actor.holds(permission)).map(|(verb, _)| verb.name());
+    let commands = resource.commands.iter().filter(|command| actor.holds(&command.permission));
+    let commands = commands.map(|command| CommandDescription {
+        name: command.name,
+        title: command.title,
+        confirm: command.confirm,
+        danger: command.danger,
+        bulk: command.runs_in_bulk(),
+        fields: command.fields.iter().map(field).collect(),
+    });
+    Ok(ResourceDescription {
+        base: resource.base(),
+        title: resource.page.title,
+        noun: resource.noun,
+        title_field: &resource.title_field().name,
+        key_field: resource.key_field().map(|field| field.name.as_str()),
+        empty_hint: resource.empty_hint,
+        search_hint: (!searched.is_empty()).then(|| searched.join("、")),
+        fields: visible().map(field).collect(),
+        verbs: verbs.chain((!resource.is_log).then_some("history")).collect(),
+        commands: commands.collect(),
+        import_limits: ImportLimits { max_rows: sheets::MAX_ROWS, max_bytes: sheets::MAX_BYTES },
+    })
+}
+
+fn field(field: &'static Field) -> FieldDescription {
+    let entries = field.dictionary().map_or(&[][..], |dictionary| dictionary.entries);
+    FieldDescription {
+        name: &field.name,
+        label: field.label,
+        kind: kind(field.kind),
+        required: field.required || field.default.is_some(),
+        on_add: field.on_add,
+        on_edit: field.on_edit,
+        readable: field.readable,
+        column: field.readable && field.listed,
+        filter: field.filter,
+        importable: field.is_importable(),
+        options: entries
+            .iter()
+            .map(|entry| ChoiceOption { value: entry.value, text: entry.text, color: entry.color })
+            .collect(),
+        max_length: field.is_textual().then_some(field.max_length),
+        default_value: field.default.as_ref().map(Value::to_json),
+        help: field.help,
+        by_code: matches!(field.kind, Kind::Link { by_code: true, .. }),
+    }
+}
+
+fn kind(kind: Kind) -> FieldKind {
+    match kind {
+        Kind::Text => FieldKind::Text,
+        Kind::LongText => FieldKind::LongText,
+        Kind::Code => FieldKind::Code,
+        Kind::Color => FieldKind::Color,
+        Kind::Password => FieldKind::Password,
+        Kind::Integer => FieldKind::Integer,
+        Kind::Money => FieldKind::Money,
+        Kind::Boolean => FieldKind::Boolean,
+        Kind::Date => FieldKind::Date,
+        Kind::Time => FieldKind::Time,
+        Kind::Id => FieldKind::Id,
+        Kind::Choice(_) => FieldKind::Choice,
+        Kind::Choices(_) => FieldKind::Choices,
+        Kind::Link { .. } => FieldKind::Link,
+        Kind::Links { .. } => FieldKind::Links,
+    }
+}

@@ -1,0 +1,107 @@
+//! A file's rows as checked values. Nothing here asks the database.
+
+use std::path::Path;
+
+use kernel::{Error, ErrorKind, Result};
+use sheets::{Cell, ReadOptions, Table, Wanted};
+
+use super::report::RowError;
+use crate::{Field, Kind, Value, Values, input};
+
+pub(super) struct Source {
+    pub(super) table: Table,
+    /// The field of each column that has one, with the column's place.
+    pub(super) columns: Vec<(usize, &'static Field)>,
+}
+
+/// What one row says. Blank cells are absent, and links are still text.
+pub(super) struct Parsed {
+    pub(super) values: Values,
+    pub(super) faults: Vec<Fault>,
+}
+
+pub(super) struct Fault {
+    /// `None` when the row as a whole is at fault.
+    pub(super) field: Option<&'static Field>,
+    pub(super) message: String,
+}
+
+impl Fault {
+    /// `reason` follows the field's label.
+    pub(super) fn of(field: &'static Field, reason: &str) -> Self {
+        Self { field: Some(field), message: format!("{}{reason}", field.label) }
+    }
+}
+
+impl Source {
+    pub(super) fn read(path: &Path, fields: &[&'static Field], mut options: ReadOptions) -> Result<Self> {
+        let wanted = fields.iter().map(|field| Wanted {
+            key: field.name.clone(),
+            names: std::iter::once(&field.label).chain(field.aliases).map(|name| name.to_string()).collect(),
+        });
+        options.wanted = wanted.collect();
+        let table = sheets::read(path, &options).map_err(|error| {
+            Error::new(if error.is_too_large() { ErrorKind::TooLarge } else { ErrorKind::Invalid }, error.to_string())
+        })?;
+        let columns = table.columns.iter().enumerate().filter_map(|(place, column)| {
+            Some((place, *fields.iter().find(|field| column.key.as_ref() == Some(&field.name))?))
+        });
+        Ok(Self { columns: columns.collect(), table })
+    }
+
+    pub(super) fn place_of(&self, field: &Field) -> Option<usize> {
+        self.columns.iter().find(|(_, mapped)| mapped.name == field.name).map(|(place, _)| *place)
+    }
+
+    pub(super) fn parse(&self, row: &sheets::Row) -> Parsed {
+        let mut parsed = Parsed { values: Values::default(), faults: Vec::new() };
+        if let Some(problem) = &row.problem {
+            parsed.faults.push(Fault { field: None, message: problem.clone() });
+            return parsed;
+        }
+        for &(place, field) in &self.columns {
+            match value(field, &row.cells[place]) {
+                Ok(value) if value.is_blank() => {}
+                Ok(value) => parsed.values.0.push((field, value)),
+                Err(reason) => parsed.faults.push(Fault::of(field, &reason)),
+            }
+        }
+        parsed
+    }
+
+    /// A fault as the user is told of it: by the sheet's own row number, header and value.
+    pub(super) fn error(&self, row: &sheets::Row, fault: Fault) -> RowError {
+        let (column, value) = match fault.field.and_then(|field| self.place_of(field)) {
+            Some(place) => (self.table.columns[place].header.clone(), row.cells[place].shown()),
+            None => (fault.field.map_or("", |field| field.label).into(), String::new()),
+        };
+        RowError::new(row.number, column, &value, &fault.message)
+    }
+}
+
+fn value(field: &Field, cell: &Cell) -> Result<Value, String> {
+    let free_text = matches!(field.kind, Kind::Text | Kind::LongText);
+    // People write "无" or "-" where an optional value is missing.
+    let stands_for_blank = !free_text && !field.required && cell.is_placeholder();
+    if cell.is_blank()
+        || (stands_for_blank && field.dictionary().is_none_or(|choices| choices.find(&cell.shown()).is_none()))
+    {
+        return Ok(Value::Null);
+    }
+    let unreadable = |error: sheets::ValueError| format!("：{error}");
+    let value = match field.kind {
+        Kind::Text | Kind::LongText | Kind::Password => Value::Text(cell.text().map_err(unreadable)?),
+        Kind::Integer | Kind::Id => Value::Int(cell.integer().map_err(unreadable)?),
+        Kind::Money => Value::Int(cell.fen().map_err(unreadable)?),
+        Kind::Boolean => Value::Bool(cell.boolean().map_err(unreadable)?),
+        Kind::Date => Value::Date(cell.date().map_err(unreadable)?),
+        Kind::Time => Value::Time(kernel::Time::from_beijing(cell.date_time().map_err(unreadable)?)),
+        Kind::Choices(_) | Kind::Links { .. } => input::list(field, &cell.list().map_err(unreadable)?)?,
+        Kind::Code | Kind::Link { .. } => Value::Text(cell.code().map_err(unreadable)?),
+        Kind::Color | Kind::Choice(_) => Value::parse(field, &cell.code().map_err(unreadable)?)?,
+    };
+    if value.texts().iter().any(|text| text.contains('\0')) {
+        return Err("不能含有空字符（NUL）".into());
+    }
+    input::checked(field, value)
+}

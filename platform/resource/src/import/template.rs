@@ -1,0 +1,57 @@
+use futures_util::stream::{self, StreamExt};
+use kernel::files::scratch_file;
+use kernel::{Context, Download, NoInput, Result};
+use sheets::OutColumn;
+
+use super::run::importable_fields;
+use crate::export::{self, XLSX, unwritable};
+use crate::{Field, Kind, Resources};
+
+/// An empty workbook with the importable columns, each with a note on what it takes.
+pub(super) async fn download(context: &Context, _: NoInput) -> Result<Download> {
+    let resource = Resources::current(context);
+    let columns = importable_fields(context, resource).into_iter().map(|field| column(context, field)).collect();
+    let title = format!("{}导入模板", resource.noun);
+    let name = format!("{title}.xlsx");
+    let write = move || -> Result<Vec<u8>> {
+        let path = scratch_file()?;
+        let writer = sheets::Writer::new(&title, "带 * 的列必填；把鼠标移到表头上可查看填写说明", columns);
+        writer.and_then(|writer| writer.finish(&path)).map_err(unwritable)?;
+        Ok(std::fs::read(&path)?)
+    };
+    let bytes = tokio::task::spawn_blocking(write).await??;
+    Ok(Download {
+        name,
+        content_type: XLSX.into(),
+        size: bytes.len() as u64,
+        body: stream::iter([Ok(bytes.into())]).boxed(),
+    })
+}
+
+fn column(context: &Context, field: &Field) -> OutColumn {
+    let linked = || {
+        let target = Resources::of(context).target_of(field);
+        format!("填写「{}」中的{}或名称", target.page.title, target.label_field().label)
+    };
+    let (format, choices) = match field.kind {
+        Kind::Money => (Some("单位：元".into()), Vec::new()),
+        Kind::Date => (Some("如 2026-03-01".into()), Vec::new()),
+        Kind::Time => (Some("如 2026-03-01 08:30:00".into()), Vec::new()),
+        Kind::Boolean => (None, vec!["是", "否"]),
+        Kind::Choice(dictionary) => (None, dictionary.texts()),
+        Kind::Choices(dictionary) => {
+            (Some(format!("可填{}，多个用逗号分隔", dictionary.texts().join("、"))), Vec::new())
+        }
+        Kind::Link { .. } => (Some(linked()), Vec::new()),
+        Kind::Links { .. } => (Some(format!("{}，多个用逗号分隔", linked())), Vec::new()),
+        _ => (None, Vec::new()),
+    };
+    let default = field.default.as_ref().and_then(|value| value.shown(field)).map(|value| format!("不填则为 {value}"));
+    let notes = [field.help.map(String::from), format, field.unique.then(|| "不能重复".into()), default];
+    OutColumn {
+        header: format!("{}{}", if field.required { "*" } else { "" }, field.label),
+        note: notes.into_iter().flatten().reduce(|all, note| format!("{all}\n{note}")),
+        choices: choices.into_iter().map(String::from).collect(),
+        ..export::column(field)
+    }
+}

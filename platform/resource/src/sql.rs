@@ -1,0 +1,87 @@
+//! Building statements. Text comes from declarations; whatever a caller sends is bound.
+
+use kernel::Context;
+use sqlx::postgres::{PgArguments, PgRow};
+use sqlx::query::Query;
+use sqlx::{Arguments, AssertSqlSafe, Encode, Postgres, Type};
+
+use crate::{Field, Kind, Resource, Resources, Value};
+
+#[derive(Clone, Default)]
+pub(crate) struct Binds(PgArguments);
+
+impl Binds {
+    /// Returns the placeholder.
+    pub(crate) fn add<'q>(&mut self, value: impl Encode<'q, Postgres> + Type<Postgres>) -> String {
+        self.0.add(value).expect("request limits keep values encodable");
+        format!("${}", self.0.len())
+    }
+
+    pub(crate) fn value(&mut self, value: &Value) -> String {
+        match value {
+            Value::Null => "NULL".into(),
+            Value::Text(text) => self.add(text),
+            Value::Int(number) => self.add(number),
+            Value::Bool(flag) => self.add(flag),
+            Value::Date(date) => self.add(date),
+            Value::Time(time) => self.add(time),
+            Value::Texts(texts) => self.add(texts),
+            Value::Ints(numbers) => self.add(numbers),
+        }
+    }
+
+    pub(crate) fn query(self, sql: String) -> Query<'static, Postgres, PgArguments> {
+        sqlx::query_with(AssertSqlSafe(sql), self.0)
+    }
+
+    pub(crate) fn query_as<T>(self, sql: String) -> sqlx::query::QueryAs<'static, Postgres, T, PgArguments>
+    where
+        T: for<'r> sqlx::FromRow<'r, PgRow>,
+    {
+        sqlx::query_as_with(AssertSqlSafe(sql), self.0)
+    }
+}
+
+/// The condition for the rows `t` that this call may touch.
+pub(crate) fn within_scope(context: &Context, resource: &Resource, binds: &mut Binds) -> String {
+    let scope = resource.scope.condition(context, binds);
+    match resource.only {
+        Some(only) => format!("{scope} AND {only}"),
+        None => scope,
+    }
+}
+
+/// A field's stored value in the row `t`.
+pub(crate) fn stored(context: &Context, field: &Field, binds: &mut Binds) -> String {
+    match (field.expression, field.kind) {
+        (Some(sql), _) if sql.contains("{now}") => format!("({})", sql.replace("{now}", &binds.add(context.now()))),
+        (Some(sql), _) => format!("({sql})"),
+        (None, Kind::Links { through, .. }) => {
+            format!("ARRAY(SELECT {} FROM {} WHERE {} = t.id ORDER BY 1)", through.member, through.name, through.owner)
+        }
+        (None, _) => format!("t.{}", field.column),
+    }
+}
+
+/// The title of what a link field of the row `t` points to.
+pub(crate) fn link_title(resources: Resources, link: &Field) -> String {
+    let target = resources.target_of(link);
+    let title = target.title_field().column;
+    match link.kind {
+        Kind::Links { through, .. } => format!(
+            "(SELECT string_agg(x.{title}, ',' ORDER BY x.id) FROM {} j JOIN {} x ON x.id = j.{} WHERE j.{} = t.id)",
+            through.name, target.table, through.member, through.owner
+        ),
+        _ => format!("(SELECT x.{title} FROM {} x WHERE x.id = t.{})", target.table, link.column),
+    }
+}
+
+pub(crate) fn link_code(resources: Resources, link: &Field) -> String {
+    let target = resources.target_of(link);
+    format!("(SELECT x.{} FROM {} x WHERE x.id = t.{})", target.label_field().column, target.table, link.column)
+}
+
+/// Text that LIKE takes literally.
+pub(crate) fn escape_like(text: &str) -> String {
+    text.replace('\\', "\\\\").replace('%', "\\%").replace('_', "\\_")
+}

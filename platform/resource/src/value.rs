@@ -1,0 +1,166 @@
+use chrono::NaiveDate;
+use kernel::{Id, Time};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::{Field, Kind};
+
+/// A field's value as it is stored.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Value {
+    #[default]
+    Null,
+    Text(String),
+    Int(i64),
+    Bool(bool),
+    Date(NaiveDate),
+    Time(Time),
+    Texts(Vec<String>),
+    Ints(Vec<i64>),
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Self {
+        Self::Int(number)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self::Bool(flag)
+    }
+}
+
+impl Value {
+    /// Reads one value of `field` from API text. Links stay as text until they are resolved.
+    pub(crate) fn parse(field: &Field, text: &str) -> Result<Self, String> {
+        let trimmed = text.trim();
+        let expected = |what: &str| format!("应为{what}");
+        match field.kind {
+            Kind::Password => Ok(text.into()),
+            Kind::Text | Kind::LongText | Kind::Color => Ok(trimmed.into()),
+            Kind::Code | Kind::Link { .. } | Kind::Links { .. } => Ok(Self::Text(sheets::fold(text))),
+            Kind::Integer | Kind::Id => trimmed.parse().map(Self::Int).map_err(|_| expected("整数")),
+            Kind::Money => trimmed.parse().map(Self::Int).map_err(|_| expected("以分为单位的整数")),
+            Kind::Boolean => match trimmed {
+                "true" | "1" => Ok(true.into()),
+                "false" | "0" => Ok(false.into()),
+                _ => Err(expected(" true 或 false")),
+            },
+            Kind::Date => {
+                kernel::clock::parse_date(text).map(Self::Date).ok_or_else(|| expected(" 2026-03-01 这样的日期"))
+            }
+            Kind::Time => Time::parse(text).map(Self::Time).ok_or_else(|| expected(" 2026-03-01 08:30:00 这样的时间")),
+            Kind::Choice(dictionary) | Kind::Choices(dictionary) => match dictionary.find(trimmed) {
+                Some(entry) => Ok(entry
+                    .value
+                    .parse()
+                    .ok()
+                    .filter(|_| dictionary.is_numeric())
+                    .map_or(entry.value.into(), Self::Int)),
+                None => Err(expected(&format!("{}之一", dictionary.texts().join("、")))),
+            },
+        }
+    }
+
+    /// What a field holds when nothing is entered.
+    pub(crate) fn blank(field: &Field) -> Self {
+        match field.kind {
+            Kind::Choices(_) => Self::Texts(Vec::new()),
+            Kind::Links { .. } => Self::Ints(Vec::new()),
+            _ => Self::Null,
+        }
+    }
+
+    pub(crate) fn is_blank(&self) -> bool {
+        match self {
+            Self::Null => true,
+            Self::Text(text) => text.is_empty(),
+            Self::Texts(items) => items.is_empty(),
+            Self::Ints(items) => items.is_empty(),
+            _ => false,
+        }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub fn ids(&self) -> Vec<Id> {
+        match self {
+            Self::Int(id) => vec![Id(*id)],
+            Self::Ints(ids) => ids.iter().copied().map(Id).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The texts of a link that has not been resolved yet.
+    pub(crate) fn texts(&self) -> &[String] {
+        match self {
+            Self::Text(text) => std::slice::from_ref(text),
+            Self::Texts(texts) => texts,
+            _ => &[],
+        }
+    }
+
+    /// As JSON that both PostgreSQL and the API read back to the same value.
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        match self {
+            Self::Null => json!(null),
+            Self::Text(text) => json!(text),
+            Self::Int(number) => json!(number),
+            Self::Bool(flag) => json!(flag),
+            Self::Date(date) => json!(date),
+            Self::Time(time) => json!(time.0),
+            Self::Texts(texts) => json!(texts),
+            Self::Ints(numbers) => json!(numbers),
+        }
+    }
+
+    /// As people read it. A link shows as its id; [`crate::Row::shown`] knows its title.
+    pub(crate) fn shown(&self, field: &Field) -> Option<String> {
+        let named =
+            |value: &str| field.dictionary().and_then(|choices| choices.text_of(value)).unwrap_or(value).to_string();
+        match self {
+            _ if self.is_blank() => None,
+            Self::Null => None,
+            Self::Text(text) => Some(named(text)),
+            Self::Int(fen) if matches!(field.kind, Kind::Money) => Some(kernel::money::yuan(*fen)),
+            Self::Int(number) => Some(named(&number.to_string())),
+            Self::Bool(flag) => Some(if *flag { "是" } else { "否" }.into()),
+            Self::Date(date) => Some(date.to_string()),
+            Self::Time(time) => Some(time.to_string()),
+            Self::Texts(texts) => Some(texts.iter().map(|text| named(text)).collect::<Vec<_>>().join(",")),
+            Self::Ints(ids) => Some(ids.iter().map(i64::to_string).collect::<Vec<_>>().join(",")),
+        }
+    }
+}
+
+/// Values for some of a resource's fields. One that is absent is kept; [`Value::Null`] clears.
+#[derive(Clone, Debug, Default)]
+pub struct Values(pub(crate) Vec<(&'static Field, Value)>);
+
+impl Values {
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.0.iter().find(|(field, _)| field.name == name).map(|(_, value)| value)
+    }
+
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.get(name)?.as_text()
+    }
+
+    pub fn set(&mut self, field: &'static Field, value: Value) {
+        self.0.retain(|(other, _)| other.name != field.name);
+        self.0.push((field, value));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
