@@ -1,0 +1,83 @@
+//! One look at a tenant's schedules and jobs. Kinds that this binary does not know stay queued for one that does.
+
+use chrono::{TimeDelta, Utc};
+use kernel::{Id, Op, Params, Result, Time};
+
+pub(super) const LEASE_SECONDS: f64 = 15.0;
+const JOBS_PER_TENANT: i64 = 2;
+
+#[derive(sqlx::FromRow)]
+pub(super) struct Lease {
+    pub(super) id: Id,
+    /// Fences off an earlier holder whose lease ran out.
+    pub(super) attempts: i32,
+    pub(super) kind: String,
+    pub(super) title: String,
+    pub(super) resource: Option<String>,
+    #[sqlx(json)]
+    pub(super) payload: Params,
+    pub(super) user_id: Option<Id>,
+    pub(super) permission: Option<String>,
+    pub(super) ip: Option<String>,
+}
+
+pub(super) struct Look {
+    pub(super) lease: Option<Lease>,
+    /// In real time.
+    pub(super) next_at: Option<Time>,
+    /// Whether some job is running or ready to.
+    pub(super) busy: bool,
+}
+
+pub(super) async fn look(op: &mut Op) -> Result<Look> {
+    tick_schedules(op).await?;
+    let kinds: Vec<_> = op.app.catalog.jobs.iter().map(|kind| kind.name).collect();
+    let (now, frozen) = (op.now(), op.clock.frozen_at.is_some());
+    let lease = sqlx::query_as(
+        "UPDATE job SET status = 'running', attempts = attempts + 1, held_until = now() + make_interval(secs => $3)
+         WHERE id = (SELECT id FROM job WHERE status IN ('queued', 'running') AND held_until <= now()
+                     AND kind = ANY($1) AND coalesce(due_at <= $2, true) ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
+         AND (SELECT count(*) FROM job WHERE status = 'running' AND held_until > now()) < $4
+         RETURNING id, attempts, kind, title, resource, payload, user_id, permission, ip",
+    );
+    let lease: Option<Lease> =
+        lease.bind(&kinds).bind(now).bind(LEASE_SECONDS).bind(JOBS_PER_TENANT).fetch_optional(op.db()).await?;
+
+    // While a sandbox's clock stands still, nothing that waits for business time will come due.
+    let next = sqlx::query_as(
+        "SELECT least(min(greatest(held_until, CASE WHEN NOT $3 THEN due_at END)),
+                      (SELECT min(next_at) FROM schedule WHERE kind = ANY($1) AND NOT $3)),
+                coalesce(bool_or(status = 'running' OR (held_until <= now() AND coalesce(due_at <= $2, true))), false)
+         FROM job WHERE status IN ('queued', 'running') AND kind = ANY($1) AND (NOT $3 OR coalesce(due_at <= $2, true))",
+    );
+    let (next_at, busy): (Option<Time>, bool) = next.bind(&kinds).bind(now).bind(frozen).fetch_one(op.db()).await?;
+    // A ready job that could not be leased waits for a running one, whose end wakes the tenant anyway.
+    let earliest = Time(Utc::now() + TimeDelta::seconds(if lease.is_some() { 0 } else { 1 }));
+    Ok(Look { lease, next_at: next_at.map(|next_at| next_at.max(earliest)), busy })
+}
+
+/// Queues one job for each schedule that is due, however many ticks it missed.
+async fn tick_schedules(op: &mut Op) -> Result<()> {
+    let (app, now) = (op.app.clone(), op.now());
+    for (kind, cadence) in app.catalog.jobs.iter().filter_map(|kind| Some((kind, kind.cadence?))) {
+        let tick = sqlx::query(
+            "WITH started AS (INSERT INTO schedule (kind, next_at) VALUES ($1, $3) ON CONFLICT DO NOTHING),
+                  due AS (UPDATE schedule SET next_at = $3 WHERE kind = $1 AND next_at <= $2 RETURNING kind)
+             INSERT INTO job (kind, title, payload, create_time) SELECT kind, $4, '{}', $2 FROM due",
+        );
+        tick.bind(kind.name).bind(now).bind(cadence.next_after(now)).bind(kind.title).execute(op.db()).await?;
+    }
+    Ok(())
+}
+
+/// Makes every schedule count from `now`, after business time has jumped in either direction.
+pub async fn restart_schedules(op: &mut Op, now: Time) -> Result<()> {
+    let app = op.app.clone();
+    for (kind, cadence) in app.catalog.jobs.iter().filter_map(|kind| Some((kind, kind.cadence?))) {
+        let restart = sqlx::query(
+            "INSERT INTO schedule (kind, next_at) VALUES ($1, $2) ON CONFLICT (kind) DO UPDATE SET next_at = $2",
+        );
+        restart.bind(kind.name).bind(cadence.next_after(now)).execute(op.db()).await?;
+    }
+    Ok(())
+}

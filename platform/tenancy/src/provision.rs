@@ -1,0 +1,78 @@
+//! Provisioning is three steps: claim the code, build the database, and activate. Nothing is served
+//! before the last, so after a crash at any point the same code is simply provisioned again.
+
+use kernel::{App, Error, Op, Result, TenantId};
+use tenant_router::{Connection, TenantStatus};
+use tokio::sync::{Mutex, MutexGuard};
+
+use crate::{Installation, ddl, template};
+
+pub struct Provisioner {
+    installation: Installation,
+    /// Building holds two connections, so only one build at a time may wait for its second.
+    one_at_a_time: Mutex<()>,
+}
+
+/// A tenant's new database, which nobody else may touch until this is dropped.
+pub struct Prepared<'a> {
+    _lock: Connection,
+    _turn: MutexGuard<'a, ()>,
+}
+
+impl Provisioner {
+    pub fn new(installation: Installation) -> Self {
+        Self { installation, one_at_a_time: Mutex::new(()) }
+    }
+
+    /// Registers `code` on the emptiest cluster, or takes over its unfinished row. `None` if the code is in use.
+    /// `platform` is a transaction of tenant 0.
+    pub async fn claim(&self, platform: &mut Op, code: &str) -> Result<Option<TenantId>> {
+        let clusters: Vec<_> = platform.app.router.clusters().iter().map(|cluster| cluster.name.clone()).collect();
+        let claim = sqlx::query_scalar(
+            "WITH claimed AS (
+                 INSERT INTO registry.tenant AS t (id, code, name, cluster, database_name, login_role, create_by)
+                 SELECT id, $1, $1, (SELECT cluster FROM unnest($2) WITH ORDINALITY known(cluster, place)
+                                     ORDER BY (SELECT count(*) FROM registry.tenant WHERE cluster = known.cluster), place LIMIT 1),
+                        $3 || id, $3 || id, $4
+                 FROM nextval('registry.tenant_id') id
+                 ON CONFLICT (lower(code)) DO UPDATE SET create_by = $4 WHERE t.status = 2 RETURNING id
+             ), woken AS (INSERT INTO registry.wakeup (tenant_id) SELECT id FROM claimed ON CONFLICT DO NOTHING)
+             SELECT id FROM claimed",
+        );
+        let claim = claim
+            .bind(code)
+            .bind(clusters)
+            .bind(self.installation.tenant_prefix())
+            .bind(platform.actor.username.clone());
+        Ok(claim.fetch_optional(platform.db()).await?)
+    }
+
+    /// Builds a claimed tenant's database and role from nothing, and returns the owner's connection to it for seeding.
+    pub async fn build(&self, app: &App, id: TenantId) -> Result<(Prepared<'_>, Connection)> {
+        let turn = self.one_at_a_time.lock().await;
+        let cluster = app.router.cluster(&app.router.refresh(id).await?.record.cluster)?;
+        let mut owner = cluster.owner().await?;
+        ddl::lock(&mut owner, &format!("{} provisioning", self.installation.prefix)).await?;
+        // Another node may have finished this tenant while we waited, and its database must not be dropped.
+        let tenant = app.router.refresh(id).await?;
+        let record = &tenant.record;
+        if record.status != TenantStatus::Provisioning {
+            return Err(Error::conflict(format!("企业代码「{}」已存在", record.code)).on("code"));
+        }
+        let template = template::ensure(&mut owner, cluster, &self.installation, &app.catalog).await?;
+        ddl::recreate_database(&mut owner, &record.database_name, &format!("TEMPLATE {}", ddl::quoted(&template)))
+            .await?;
+        let (group, password) = (self.installation.group_role(), app.router.key().database_password(id));
+        ddl::admit(&mut owner, &record.database_name, &record.login_role, &group, &password).await?;
+        Ok((Prepared { _lock: owner, _turn: turn }, cluster.owner_in(&record.database_name).await?))
+    }
+
+    /// Puts a built tenant in service. Its [`Prepared`] must outlive the commit of `platform`.
+    pub async fn activate(platform: &mut Op, id: TenantId) -> Result<()> {
+        let activate = sqlx::query(
+            "UPDATE registry.tenant SET status = 1, schema_version = $2, version = version + 1 WHERE id = $1",
+        );
+        activate.bind(id).bind(platform.app.catalog.schema_version()).execute(platform.db()).await?;
+        Ok(())
+    }
+}
