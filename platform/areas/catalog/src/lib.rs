@@ -1,0 +1,33 @@
+//! What the business sells: machine models and their parts.
+
+mod models;
+mod parts;
+
+use kernel::{Folder, Module, migration};
+use resource::{Area, Dictionary, Entry, Resource, RowCommand, Verb};
+
+const FOLDER: Folder = Folder { path: "/product", title: "产品目录", icon: "appstore", sort: 30 };
+
+static MASTER_STATUS: Dictionary = Dictionary {
+    code: "master_status",
+    entries: &[Entry::state("active", "启用", "green"), Entry::state("disabled", "停用", "default")],
+};
+
+pub fn area() -> Area {
+    Area {
+        resources: vec![models::resource(), parts::resource()],
+        module: Module { migrations: vec![migration!("0004_catalog")], ..Module::default() },
+    }
+}
+
+/// A master record has a code and a name, and once something refers to it, it is disabled instead of deleted.
+fn master(resource: Resource) -> Resource {
+    let disable = RowCommand::transition("disable", "停用", "disabled").from(&["active"]);
+    resource
+        .key("code")
+        .title("name")
+        .verbs(Verb::ALL)
+        .command(disable.confirm("停用后不能再被新的记录选用，已有的记录不受影响。").danger())
+        .command(RowCommand::transition("enable", "启用", "active").from(&["disabled"]))
+        .selectable_where("t.status = 'active'")
+}

@@ -1,0 +1,43 @@
+//! Sign-in, users, roles, menus, tenants, and the rest of what administers the product.
+
+mod files;
+mod housekeeping;
+mod jobs;
+mod logs;
+mod menu;
+mod password;
+mod roles;
+mod sandbox;
+mod sign_in;
+mod tenants;
+mod users;
+
+use kernel::{Folder, Module, migration};
+use resource::Area;
+
+pub use crate::tenants::{ensure_super_admin, has_password};
+
+const FOLDER: Folder = Folder { path: "/system", title: "系统管理", icon: "setting", sort: 900 };
+
+pub fn area() -> Area {
+    let endpoints = [
+        sign_in::endpoints(),
+        menu::endpoints(),
+        users::endpoints(),
+        roles::endpoints(),
+        tenants::endpoints(),
+        sandbox::endpoints(),
+        jobs::endpoints(),
+        files::endpoints(),
+    ];
+    Area {
+        resources: vec![tenants::resource(), users::resource(), roles::resource(), logs::resource()],
+        module: Module {
+            migrations: vec![migration!("0003_system")],
+            pages: vec![sandbox::page()],
+            endpoints: endpoints.into_iter().flatten().collect(),
+            jobs: vec![housekeeping::job()],
+            ..Module::default()
+        },
+    }
+}

@@ -1,0 +1,38 @@
+use kernel::Page;
+use resource::{Dictionary, Entry, Field, Resource, Scope};
+
+use crate::{FOLDER, MASTER_STATUS, master};
+
+static DRINK_CATEGORY: Dictionary = Dictionary {
+    code: "drink_category",
+    entries: &[
+        Entry::new("soybean", "豆浆"),
+        Entry::new("original", "原浆"),
+        Entry::new("flower", "豆花"),
+        Entry::new("cold", "冷饮"),
+        Entry::new("coffee", "咖啡"),
+    ],
+};
+
+pub(crate) fn resource() -> Resource {
+    let page = Page::new("product/machine", "机器产品", FOLDER, "/product/machine");
+    master(Resource::new(page, "机型", "machine_model", Scope::SHARED))
+        .fields([
+            Field::code("code", "机型编码")
+                .required()
+                .unique()
+                .fixed()
+                .searchable()
+                .max_length(32)
+                .aliases(&["编码", "型号", "机型"]),
+            Field::text("name", "名称").required().searchable().aliases(&["机型名称", "产品名称"]),
+            Field::choices("categories", "饮品类别", &DRINK_CATEGORY).filter(),
+            Field::money("price_fen", "售价").required().aliases(&["价格", "单价"]),
+            Field::integer("warranty_months", "整机保修月数").default(12).range(0, 240),
+            Field::integer("key_parts_months", "关键件保修月数").default(24).range(0, 240),
+            Field::text("hardware_revision", "硬件版本").max_length(32),
+            Field::status(&MASTER_STATUS),
+            Field::long_text("remark", "备注").unlisted(),
+        ])
+        .empty_hint("先添加机型，才能导入和登记机器。")
+}

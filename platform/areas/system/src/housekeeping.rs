@@ -1,0 +1,28 @@
+//! Removes what has outlived its use. Age is real time, whatever a sandbox's clock says.
+
+use kernel::jobs::{Cadence, JobKind, JobRun};
+use kernel::{Id, NoInput, Result};
+
+pub(crate) fn job() -> JobKind {
+    JobKind::new("housekeeping", "清理过期数据", run).every(Cadence::Daily { hour: 3 })
+}
+
+async fn run(job: &JobRun, _: NoInput) -> Result<()> {
+    let context = &job.context;
+    let purge = sqlx::raw_sql(
+        "DELETE FROM sys_session WHERE expires_at < now();
+         DELETE FROM sign_in_failure WHERE at < now() - interval '1 day';
+         DELETE FROM idempotency_key WHERE created_at < now() - interval '7 days';
+         DELETE FROM job WHERE finished_at < now() - interval '30 days'",
+    );
+    purge.execute(context.open().await?.db()).await?;
+
+    let expired = sqlx::query_as("SELECT id, key FROM stored_file WHERE expires_at < now()");
+    let expired: Vec<(Id, String)> = expired.fetch_all(context.open().await?.db()).await?;
+    for (id, key) in expired {
+        // The object first: a row without one is harmless, an object without a row would stay for good.
+        context.delete_object(&key).await?;
+        sqlx::query("DELETE FROM stored_file WHERE id = $1").bind(id).execute(context.open().await?.db()).await?;
+    }
+    Ok(())
+}

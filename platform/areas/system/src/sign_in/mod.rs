@@ -1,0 +1,182 @@
+mod challenge;
+pub(crate) mod sessions;
+pub(crate) mod throttle;
+
+use std::collections::BTreeMap;
+
+use kernel::{Access, Actor, Context, Endpoint, Error, Id, Method, NoInput, Op, Params, Result, Time};
+use resource::Resources;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::password;
+
+const MAX_USERNAME_CHARS: usize = 128;
+
+pub(crate) fn endpoints() -> Vec<Endpoint> {
+    vec![
+        Endpoint::flow("sys/login", "登录", Access::Public, login),
+        Endpoint::flow("sys/randomImage/{key}", "验证码图片", Access::Public, challenge::issue).via(&[Method::Get]),
+        Endpoint::flow("sys/logout", "退出登录", Access::SignedIn, logout).via(&[Method::Post, Method::Get]),
+        Endpoint::query("user/info", "当前用户", Access::SignedIn, current_user),
+        Endpoint::command("sys/user/updatePassword", "修改本人密码", Access::SignedIn, update_password)
+            .via(&[Method::Put, Method::Post]),
+    ]
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct LoginIn {
+    username: String,
+    password: String,
+    /// Needed after three failures.
+    captcha: Option<String>,
+    check_key: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct LoginOut {
+    token: String,
+    user_info: UserInfo,
+    departs: Vec<Params>,
+    #[serde(rename = "multi_depart")]
+    multi_depart: u8,
+    sys_all_dict_items: BTreeMap<&'static str, Vec<DictItem>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct DictItem {
+    value: &'static str,
+    text: &'static str,
+    title: &'static str,
+}
+
+#[derive(Serialize, JsonSchema, sqlx::FromRow)]
+#[serde(rename_all = "camelCase")]
+struct UserInfo {
+    id: Id,
+    username: String,
+    realname: String,
+    nickname: String,
+    avatar: Option<String>,
+    email: Option<String>,
+    phone: Option<String>,
+    status: i16,
+    tenant_id: i64,
+    rel_tenant_ids: String,
+    dealer_id: Option<Id>,
+    dealer_name: Option<String>,
+    role_names: Vec<String>,
+    /// The tenant's business time.
+    now: Time,
+}
+
+async fn login(context: &Context, input: LoginIn) -> Result<LoginOut> {
+    let username: String = input.username.trim().chars().take(MAX_USERNAME_CHARS).collect();
+    let mut op = context.begin().await?;
+    let failures = match throttle::admit(&mut op, &username).await {
+        Ok(failures) => failures,
+        Err(error) => return op.rollback().await.and(Err(error)),
+    };
+    let signed_in = match identify(&mut op, &username, &input, failures).await? {
+        Ok(user) => Ok(start_session(&mut op, user).await?),
+        Err(refusal) => {
+            throttle::count_failure(&mut op, &username).await?;
+            op.log_sign_in(&Actor::named(None, &username, ""), &format!("登录失败：{}", refusal.message)).await?;
+            Err(refusal)
+        }
+    };
+    op.commit().await.and(signed_in)
+}
+
+/// The outer error is the server's; the inner one counts as a failed attempt.
+async fn identify(op: &mut Op, username: &str, input: &LoginIn, failures: i64) -> Result<Result<Id>> {
+    if failures >= throttle::CAPTCHA_AFTER {
+        let (Some(key), Some(answer)) = (&input.check_key, &input.captcha) else {
+            return Ok(Err(Error::field("captcha", "密码已多次输错，请输入验证码")));
+        };
+        if !challenge::redeem(op, key, answer).await? {
+            return Ok(Err(Error::field("captcha", "验证码错误或已过期")));
+        }
+    }
+    // Held until the session exists, so that a freeze or a new password cannot slip in between.
+    let user =
+        sqlx::query_as("SELECT id, password, status = 1 FROM sys_user WHERE lower(username) = lower($1) FOR SHARE");
+    let user: Option<(Id, Option<String>, bool)> = user.bind(username).fetch_optional(op.db()).await?;
+    let matches = password::verify(&input.password, user.as_ref().and_then(|(_, hash, _)| hash.clone())).await?;
+    Ok(match user.filter(|_| matches) {
+        Some((id, _, true)) => Ok(id),
+        Some(_) => Err(Error::field("username", "该账号已被冻结，请联系管理员")),
+        None => Err(Error::field(
+            if failures + 1 >= throttle::CAPTCHA_AFTER { "captcha" } else { "password" },
+            "用户名或密码错误",
+        )),
+    })
+}
+
+async fn start_session(op: &mut Op, user: Id) -> Result<LoginOut> {
+    let user_info = user_info(op, user).await?;
+    throttle::forgive(op.db(), &user_info.username).await?;
+    op.log_sign_in(&Actor::named(Some(user), &user_info.username, &user_info.realname), "登录成功").await?;
+    let dictionaries =
+        Resources::of(op).0.iter().flat_map(|resource| &resource.fields).filter_map(|field| field.dictionary());
+    let dictionaries = dictionaries.map(|dictionary| {
+        let items =
+            dictionary.entries.iter().map(|entry| DictItem { value: entry.value, text: entry.text, title: entry.text });
+        (dictionary.code, items.collect())
+    });
+    let sys_all_dict_items = dictionaries.collect();
+    Ok(LoginOut {
+        token: sessions::start(op, user).await?,
+        user_info,
+        departs: Vec::new(),
+        multi_depart: 0,
+        sys_all_dict_items,
+    })
+}
+
+async fn logout(context: &Context, _: NoInput) -> Result<()> {
+    let mut op = context.begin().await?;
+    sessions::end_current(&mut op).await?;
+    op.log_sign_in(&context.actor, "退出登录").await?;
+    op.commit().await
+}
+
+async fn current_user(op: &mut Op, _: NoInput) -> Result<UserInfo> {
+    user_info(op, op.user_id()?).await
+}
+
+async fn user_info(op: &mut Op, user: Id) -> Result<UserInfo> {
+    let info = sqlx::query_as(
+        "SELECT id, username, realname, realname AS nickname, NULL AS avatar, email, phone, status, dealer_id,
+                $2 AS tenant_id, $2::text AS rel_tenant_ids, $3 AS now,
+                (SELECT name FROM dealer WHERE id = u.dealer_id) AS dealer_name,
+                ARRAY(SELECT role_name FROM sys_role JOIN sys_user_role ON role_id = id WHERE user_id = u.id ORDER BY id) AS role_names
+         FROM sys_user u WHERE id = $1",
+    );
+    Ok(info.bind(user).bind(op.tenant.id()).bind(op.now()).fetch_one(op.db()).await?)
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct UpdatePasswordIn {
+    oldpassword: String,
+    password: String,
+    confirmpassword: String,
+}
+
+async fn update_password(op: &mut Op, input: UpdatePasswordIn) -> Result<()> {
+    password::check(&input.password).map_err(|reason| Error::field("password", format!("新密码{reason}")))?;
+    if input.password != input.confirmpassword {
+        return Err(Error::field("confirmpassword", "两次输入的密码不一致"));
+    }
+    let user = op.user_id()?;
+    let stored = sqlx::query_scalar("SELECT password FROM sys_user WHERE id = $1 FOR NO KEY UPDATE")
+        .bind(user)
+        .fetch_one(op.db())
+        .await?;
+    if !password::verify(&input.oldpassword, stored).await? {
+        return Err(Error::field("oldpassword", "旧密码不正确"));
+    }
+    crate::users::set_password(op, user, &input.password).await
+}

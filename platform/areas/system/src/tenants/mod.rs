@@ -1,0 +1,144 @@
+//! The super-admins' page. The registry is in the platform's own database, so the engine serves it like any table.
+
+mod admin;
+mod branding;
+mod provision;
+
+use async_trait::async_trait;
+use kernel::{Access, Audience, Endpoint, Folder, Id, Method, NoInput, Op, Page, Result, TenantId};
+use resource::{Dictionary, Entry, Field, Resource, RowCommand, RowIn, Scope, Values, Verb, Writer, table};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use self::admin::{ensure_super_admin, has_password};
+use crate::{password, users};
+
+const BASE: &str = "sys/tenant";
+const FOLDER: Folder = Folder { path: "/platform", title: "平台管理", icon: "cluster", sort: 800 };
+const ACTIVE: &str = "1";
+const SUSPENDED: &str = "0";
+
+static TENANT_STATUS: Dictionary = Dictionary {
+    code: "tenant_status",
+    entries: &[
+        Entry::state(ACTIVE, "正常", "green"),
+        Entry::state(SUSPENDED, "已停用", "red"),
+        Entry::state("2", "开通中", "gold"),
+    ],
+};
+
+pub(crate) fn resource() -> Resource {
+    let page = Page::new(BASE, "租户管理", FOLDER, "/system/tenant")
+        .component("system/TenantList")
+        .audience(Audience::Platform);
+    let suspend = RowCommand::new("suspend", "停用", suspend).from(&[ACTIVE]).danger();
+    let reset_admin = RowCommand::served_by("resetAdmin", "重置管理员", admin::reset_endpoint)
+        .from(&[ACTIVE, SUSPENDED])
+        .fields([
+            users::username_field("username", "管理员账号").help("没有这个账号时会新建"),
+            password::field("password", "新密码"),
+        ])
+        .confirm("该账号将获得租户的全部权限，并在各处退出登录。平台和租户的日志都会记录这次操作。");
+    Resource::new(page, "租户", "registry.tenant", Scope::UNSCOPED_ONLY)
+        .fields([
+            Field::text("name", "企业名称").required().searchable().max_length(64),
+            Field::code("code", "企业代码")
+                .required()
+                .unique()
+                .fixed()
+                .searchable()
+                .max_length(32)
+                .check(check_code)
+                .help("登录时用它找到企业，开通后不能修改"),
+            Field::color("primary_color", "主题色").default("#1890FF"),
+            Field::code("host", "专属域名")
+                .unique()
+                .max_length(253)
+                .check(check_host)
+                .help("从这个域名访问时不用再填企业代码"),
+            Field::boolean("sandbox", "沙箱")
+                .default(false)
+                .fixed()
+                .filter()
+                .help("用于培训和联调，可以调整时间；开通后不能更改"),
+            Field::status(&TENANT_STATUS),
+            Field::text("logo", "标识").computed(branding::LOGO_URL_SQL).unlisted(),
+            users::username_field("admin_username", "管理员账号").transient(),
+            password::field("admin_password", "管理员密码"),
+        ])
+        .key("code")
+        .integer_id()
+        .only_where("t.id <> 0")
+        .verbs([Verb::Add, Verb::Edit, Verb::Export])
+        .add_served_by(provision::endpoint)
+        .writer(TenantWriter)
+        .command(reset_admin)
+        .command(suspend.confirm("停用后该企业的用户立即不能访问，数据全部保留，可以随时恢复。"))
+        .command(RowCommand::new("resume", "恢复", resume).from(&[SUSPENDED]))
+        .empty_hint("开通第一家企业：它会得到独立的数据库、十个默认角色和一名管理员。")
+}
+
+pub(crate) fn endpoints() -> Vec<Endpoint> {
+    let own = Endpoint::flow("sys/tenant/queryList", "我的租户", Access::SignedIn, own_tenant).via(&[Method::Get]);
+    branding::endpoints().into_iter().chain([own]).collect()
+}
+
+fn check_code(code: &str) -> Result<(), &'static str> {
+    let allowed = code.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    // The command line takes a tenant by code or by id, and must be able to tell which.
+    let valid = allowed && !code.starts_with('-') && code.parse::<i64>().is_err();
+    if valid { Ok(()) } else { Err("只能含有字母、数字、- 和 _，不能全是数字或以 - 开头") }
+}
+
+fn check_host(host: &str) -> Result<(), &'static str> {
+    let is_label =
+        |label: &str| !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    if host.contains('.') && host.split('.').all(is_label) {
+        Ok(())
+    } else {
+        Err("应为 shop.example.com 这样的域名，不带协议和端口")
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+struct TenantName {
+    id: i64,
+    name: String,
+}
+
+async fn own_tenant(context: &kernel::Context, _: NoInput) -> Result<Vec<TenantName>> {
+    Ok(vec![TenantName { id: context.tenant.id().0, name: context.tenant.record.name.clone() }])
+}
+
+struct TenantWriter;
+
+#[async_trait]
+impl Writer for TenantWriter {
+    async fn edit(&self, op: &mut Op, resource: &'static Resource, id: Id, changes: &Values) -> Result<()> {
+        announce(op, id);
+        table::update(op, resource, &[(id, changes)]).await
+    }
+}
+
+async fn suspend(op: &mut Op, RowIn { row, .. }: RowIn) -> Result<Id> {
+    announce(op, row.id);
+    table::set_status(op, row.resource(), row.id, SUSPENDED).await.map(|()| row.id)
+}
+
+async fn resume(op: &mut Op, RowIn { row, .. }: RowIn) -> Result<Id> {
+    announce(op, row.id);
+    table::set_status(op, row.resource(), row.id, ACTIVE).await.map(|()| row.id)
+}
+
+/// Other nodes hear of a registry change by notification, a moment later. Marking the tenant's own
+/// database before the reply makes it hold on their very next request.
+fn announce(op: &mut Op, id: Id) {
+    let platform = op.context();
+    op.after_commit(async move {
+        let tenant = platform.app.router.refresh(TenantId(id.0)).await?;
+        if tenant.record.status == tenant_router::TenantStatus::Provisioning {
+            return Ok(());
+        }
+        kernel::Context { tenant, ..platform }.open().await?.raise_registry_version().await
+    });
+}

@@ -1,0 +1,89 @@
+mod calls;
+mod writer;
+
+use kernel::{Audience, Page};
+use resource::{Dictionary, Entry, Field, LinkTable, Resource, RowCommand, Rule, Scope, Verb};
+
+pub(crate) use self::calls::endpoints;
+pub(crate) use self::writer::set_password;
+use crate::{FOLDER, password};
+
+const BASE: &str = "sys/user";
+const NORMAL: &str = "1";
+const FROZEN: &str = "2";
+
+static USER_STATUS: Dictionary = Dictionary {
+    code: "user_status",
+    entries: &[Entry::state(NORMAL, "正常", "green"), Entry::state(FROZEN, "冻结", "red")],
+};
+static SEX: Dictionary = Dictionary { code: "sex", entries: &[Entry::new("1", "男"), Entry::new("2", "女")] };
+
+const SCOPE: Scope = Scope {
+    areas: Rule::Where("t.id = {user} OR t.dealer_id IN (SELECT * FROM dealers_in_areas_of({user}))"),
+    dealer: Rule::Where("t.dealer_id = {dealer}"),
+    own: Rule::Where("t.id = {user}"),
+};
+
+const ROLES: LinkTable = LinkTable { name: "sys_user_role", owner: "user_id", member: "role_id" };
+const AREAS: LinkTable = LinkTable { name: "sys_user_area", owner: "user_id", member: "area_id" };
+
+pub(crate) fn resource() -> Resource {
+    let page =
+        Page::new(BASE, "用户管理", FOLDER, "/system/user").component("system/UserList").audience(Audience::Everyone);
+    Resource::new(page, "用户", "sys_user", SCOPE)
+        .fields([
+            username_field("username", "登录账号").unique().searchable().aliases(&["用户名", "用户账号", "账号"]),
+            Field::text("realname", "姓名").required().searchable().max_length(64).aliases(&["用户姓名", "真实姓名"]),
+            password::field("password", "密码"),
+            Field::links("selectedroles", "角色", "sys/role", ROLES).filter(),
+            Field::link("dealer_id", "所属经销商", "dealer")
+                .audience(Audience::Businesses)
+                .help("选择后，无论什么角色，该账号都只能看到这家经销商的数据"),
+            Field::links("area_ids", "负责区域", "dealer/sales-area", AREAS)
+                .audience(Audience::Businesses)
+                .unlisted()
+                .help("对数据范围为「负责区域」的角色生效"),
+            Field::code("phone", "手机号").unique().searchable().check(check_phone).aliases(&["手机", "手机号码"]),
+            Field::code("email", "邮箱").unique().unlisted().check(check_email),
+            Field::code("work_no", "工号").unique().searchable().unlisted().max_length(32),
+            Field::choice("sex", "性别", &SEX).unlisted(),
+            Field::date("birthday", "生日").unlisted(),
+            Field::code("telephone", "座机").unlisted().max_length(32),
+            Field::status(&USER_STATUS),
+        ])
+        .key("username")
+        .title("realname")
+        .verbs(Verb::ALL)
+        .writer(writer::UserWriter)
+        .command(
+            RowCommand::new("resetPassword", "重置密码", writer::reset_password)
+                .fields([password::field("password", "新密码")]),
+        )
+        .command(
+            RowCommand::new("freeze", "冻结", writer::freeze)
+                .from(&[NORMAL])
+                .confirm("冻结后会立即退出登录，且不能再登录。")
+                .danger(),
+        )
+        .command(RowCommand::new("unfreeze", "解冻", writer::unfreeze).from(&[FROZEN]))
+}
+
+pub(crate) fn username_field(column: &'static str, label: &'static str) -> Field {
+    let check = |name: &str| {
+        let allowed = name.chars().all(|letter| letter.is_alphanumeric() || "_.@-".contains(letter));
+        if allowed { Ok(()) } else { Err("只能含有文字、数字和 _ . @ -") }
+    };
+    Field::code(column, label).required().fixed().max_length(64).check(check)
+}
+
+fn check_phone(phone: &str) -> Result<(), &'static str> {
+    let valid = phone.len() == 11 && phone.starts_with('1') && phone.bytes().all(|digit| digit.is_ascii_digit());
+    if valid { Ok(()) } else { Err("应为 1 开头的 11 位数字") }
+}
+
+fn check_email(email: &str) -> Result<(), &'static str> {
+    let valid = email
+        .split_once('@')
+        .is_some_and(|(name, domain)| !name.is_empty() && domain.contains('.') && !domain.contains('@'));
+    if valid && !email.contains(' ') { Ok(()) } else { Err("的格式不正确") }
+}
