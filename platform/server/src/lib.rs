@@ -1,0 +1,9 @@
+//! The `doulian` binary: its commands, its HTTP front, and the one place where the areas are wired together.
+
+pub mod cli;
+mod demo;
+mod http;
+mod node;
+mod serve;
+mod settings;
+pub mod wiring;

@@ -1,0 +1,131 @@
+//! The HTTP front: every API route comes from the catalog, and so has an access rule.
+
+mod body;
+mod health;
+mod metrics;
+pub(crate) mod openapi;
+mod request;
+mod response;
+mod web;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Instant;
+
+use axum::extract::connect_info::IntoMakeServiceWithConnectInfo;
+use axum::extract::{Request, State};
+use axum::http::{StatusCode, Uri, header};
+use axum::response::Response;
+use axum::routing::{MethodFilter, any, get, on};
+use axum::{Router, ServiceExt};
+use kernel::{App, Endpoint, Method, Reply, TenantId};
+use tower::ServiceBuilder;
+use tower::util::MapRequest;
+use tower_http::catch_panic::CatchPanicLayer;
+use tower_http::compression::CompressionLayer;
+
+use self::metrics::Metrics;
+use crate::settings::Settings;
+
+const API_BASE: &str = "/jeecg-boot";
+
+struct Front {
+    app: Arc<App>,
+    trusted_proxies: usize,
+    metrics: Metrics,
+}
+
+type Service = MapRequest<Router, fn(Request) -> Request>;
+
+pub(crate) fn service(app: Arc<App>, settings: &Settings) -> IntoMakeServiceWithConnectInfo<Service, SocketAddr> {
+    let mut router = Router::new();
+    for endpoint in &app.catalog.endpoints {
+        let methods = endpoint
+            .methods
+            .iter()
+            .copied()
+            .map(method_filter)
+            .reduce(MethodFilter::or)
+            .expect("an endpoint has a method");
+        let (path, endpoint) = (format!("{API_BASE}/{}", endpoint.path), endpoint.clone());
+        router = router.route(&path, on(methods, move |State(front), request| handle(front, endpoint, request)));
+    }
+    let description = axum::body::Bytes::from(openapi::describe(&app.catalog).to_string());
+    let router = router
+        .method_not_allowed_fallback(async || {
+            response::status_only(StatusCode::METHOD_NOT_ALLOWED, "该接口不支持这种请求方法")
+        })
+        .route(
+            &format!("{API_BASE}/openapi.json"),
+            get(async || ([(header::CONTENT_TYPE, "application/json")], description)),
+        )
+        .route(
+            &format!("{API_BASE}/{{*unknown}}"),
+            any(async || response::status_only(StatusCode::NOT_FOUND, "接口不存在")),
+        )
+        .route("/healthz", get(health::alive))
+        .route("/readyz", get(health::ready))
+        .route("/metrics", get(metrics::expose))
+        .fallback(get(web::serve).layer(CompressionLayer::new()))
+        .layer(CatchPanicLayer::custom(response::panicked))
+        .with_state(Arc::new(Front { app, trusted_proxies: settings.trusted_proxies, metrics: Metrics::default() }));
+    let tidy: fn(Request) -> Request = tidy_path;
+    ServiceBuilder::new().map_request(tidy).service(router).into_make_service_with_connect_info()
+}
+
+fn method_filter(method: Method) -> MethodFilter {
+    match method {
+        Method::Get => MethodFilter::GET,
+        Method::Post => MethodFilter::POST,
+        Method::Put => MethodFilter::PUT,
+        Method::Delete => MethodFilter::DELETE,
+    }
+}
+
+/// Clients of the wire contract send doubled and trailing slashes.
+fn tidy_path(mut request: Request) -> Request {
+    let path = request.uri().path();
+    if path.len() > 1 && (path.ends_with('/') || path.contains("//")) {
+        let segments: Vec<_> = path.split('/').filter(|segment| !segment.is_empty()).collect();
+        let query = request.uri().query().map(|query| format!("?{query}")).unwrap_or_default();
+        if let Ok(uri) = format!("/{}{query}", segments.join("/")).parse::<Uri>() {
+            *request.uri_mut() = uri;
+        }
+    }
+    request
+}
+
+async fn handle(front: Arc<Front>, endpoint: Arc<Endpoint>, request: Request) -> Response {
+    let (started, mut tenant) = (Instant::now(), None);
+    let response = match answer(&front, &endpoint, request, &mut tenant).await {
+        Ok(reply) => response::success(reply),
+        Err(error) => {
+            if !error.is_refusal() {
+                tracing::error!(tenant = tenant.map(|id| id.0), path = endpoint.path, %error, "a request failed");
+            }
+            response::failure(&error)
+        }
+    };
+    front.metrics.count(response.status(), started.elapsed());
+    response
+}
+
+async fn answer(
+    front: &Front,
+    endpoint: &Endpoint,
+    request: Request,
+    tenant: &mut Option<TenantId>,
+) -> kernel::Result<Reply> {
+    let (mut head, body) = request.into_parts();
+    let mut request = request::from_head(&mut head, front.trusted_proxies).await?;
+    let address = request::address(&head, endpoint, &request.params)?;
+    let admitted = match front.app.admit(endpoint, &address, request::token(&head)).await {
+        Ok(admitted) => admitted,
+        Err(error) => return Err(body::discard(&head, body, error)),
+    };
+    *tenant = Some(admitted.tenant.id());
+    if head.method != axum::http::Method::GET {
+        Box::pin(body::read(head, body, endpoint.upload_limit, &mut request)).await?;
+    }
+    front.app.run(endpoint, admitted, request).await
+}

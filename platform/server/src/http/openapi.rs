@@ -1,0 +1,104 @@
+//! The OpenAPI 3.1 description, from the same declarations that give the routes.
+
+use kernel::{Access, Catalog, Endpoint, Method};
+use schemars::SchemaGenerator;
+use schemars::generate::SchemaSettings;
+use serde_json::{Map, Value, json};
+
+use super::API_BASE;
+
+pub(crate) fn describe(catalog: &Catalog) -> Value {
+    let settings =
+        SchemaSettings::draft2020_12().with(|settings| settings.definitions_path = "/components/schemas".into());
+    let mut outputs = settings.clone().for_serialize().into_generator();
+    let mut inputs = settings.with(|settings| settings.inline_subschemas = true).into_generator();
+    let mut paths = Map::new();
+    for endpoint in &catalog.endpoints {
+        for method in &endpoint.methods {
+            let path = paths.entry(format!("/{}", endpoint.path)).or_insert(json!({}));
+            path[format!("{method:?}").to_lowercase()] = operation(endpoint, *method, &mut inputs, &mut outputs);
+        }
+    }
+    paths.sort_keys();
+    let mut schemas = outputs.take_definitions(true);
+    let field = json!({ "type": ["object", "null"], "properties": { "field": { "type": "string" } } });
+    schemas.insert("Refusal".into(), envelope(false, &field));
+    schemas.sort_keys();
+    let refusal = json!({ "application/json": { "schema": { "$ref": "#/components/schemas/Refusal" } } });
+    json!({
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Doulian",
+            "version": env!("CARGO_PKG_VERSION"),
+            "description": "X-Tenant-Id picks the tenant. A refusal is HTTP 200 with success false and code 400, 404 or 409.",
+        },
+        "servers": [{ "url": API_BASE }],
+        "paths": paths,
+        "components": {
+            "schemas": schemas,
+            "responses": { "Failure": { "description": "401, 403, 413, 429 or 503", "content": refusal } },
+            "securitySchemes": { "token": { "type": "apiKey", "in": "header", "name": "X-Access-Token" } },
+        },
+    })
+}
+
+fn envelope(success: bool, result: &Value) -> Value {
+    json!({
+        "type": "object",
+        "required": ["success", "message", "code", "result", "timestamp"],
+        "properties": {
+            "success": { "const": success }, "message": { "type": "string" }, "code": { "type": "integer" },
+            "result": result, "timestamp": { "type": "integer" },
+        },
+    })
+}
+
+fn operation(
+    endpoint: &Endpoint,
+    method: Method,
+    inputs: &mut SchemaGenerator,
+    outputs: &mut SchemaGenerator,
+) -> Value {
+    let refusal = json!({ "$ref": "#/components/schemas/Refusal" });
+    let content = match &endpoint.output {
+        Some(result) => {
+            json!({ "application/json": { "schema": { "oneOf": [envelope(true, result(outputs).as_value()), refusal] } } })
+        }
+        None => {
+            json!({ "*/*": { "schema": { "type": "string", "format": "binary" } }, "application/json": { "schema": refusal } })
+        }
+    };
+    let (security, access) = match &endpoint.access {
+        Access::Public => (json!([]), "public"),
+        Access::SignedIn => (json!([{ "token": [] }]), "signed-in"),
+        Access::Permission(code) => (json!([{ "token": [] }]), code.as_str()),
+    };
+    let mut operation = json!({
+        "summary": endpoint.title,
+        "tags": [endpoint.resource.or(endpoint.path.rsplit_once('/').map(|(base, _)| base))],
+        "security": security,
+        "x-access": access,
+        "responses": { "200": { "description": endpoint.title, "content": content }, "default": { "$ref": "#/components/responses/Failure" } },
+    });
+    let mut input = (endpoint.input)(inputs).to_value();
+    if matches!(method, Method::Get | Method::Delete) {
+        operation["parameters"] = parameters(&endpoint.path, &input);
+    } else if endpoint.upload_limit.is_some() {
+        input["properties"]["file"] = json!({ "type": "string", "format": "binary" });
+        operation["requestBody"] =
+            json!({ "required": true, "content": { "multipart/form-data": { "schema": input } } });
+    } else {
+        operation["requestBody"] = json!({ "content": { "application/json": { "schema": input } } });
+    }
+    operation
+}
+
+fn parameters(path: &str, input: &Value) -> Value {
+    let properties = input["properties"].as_object().into_iter().flatten();
+    let parameters = properties.map(|(name, schema)| {
+        let place = if path.contains(&format!("{{{name}}}")) { "path" } else { "query" };
+        let required = input["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
+        json!({ "name": name, "in": place, "required": required, "schema": schema })
+    });
+    parameters.collect()
+}

@@ -1,0 +1,33 @@
+//! The web bundle, the same for every tenant. Release builds embed it; debug builds read it from disk.
+
+use axum::http::{StatusCode, Uri, header};
+use axum::response::{IntoResponse, Response};
+
+#[derive(rust_embed::Embed)]
+#[folder = "../../web/dist"]
+#[allow_missing = true]
+struct Bundle;
+
+/// antd writes its styles at run time, hence inline styles; scripts come from here alone.
+const CONTENT_SECURITY_POLICY: &str = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; \
+                                       object-src 'none'; base-uri 'self'; frame-ancestors 'self'";
+
+pub(super) async fn serve(uri: Uri) -> Response {
+    let path = uri.path().trim_start_matches('/');
+    // Assets have their hash in their name. Any other path is a route of the single page.
+    let is_asset = path.starts_with("assets/");
+    let file = Bundle::get(path).or_else(|| if is_asset { None } else { Bundle::get("index.html") });
+    let Some(file) = file else {
+        let reason =
+            if is_asset { "No such file." } else { "This binary has no web bundle: build it with `make build`." };
+        return (StatusCode::NOT_FOUND, reason).into_response();
+    };
+    let headers = [
+        (header::CONTENT_TYPE, file.metadata.mimetype()),
+        (header::CACHE_CONTROL, if is_asset { "public, max-age=31536000, immutable" } else { "no-cache" }),
+        (header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+    ];
+    (headers, file.data).into_response()
+}

@@ -1,0 +1,89 @@
+use std::net::SocketAddr;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Context;
+use axum::serve::ListenerExt;
+use kernel::secret::readable_password;
+use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+
+use crate::node::Node;
+use crate::settings::Settings;
+use crate::{demo, http};
+
+/// How long requests and jobs get to finish after a signal.
+const DRAIN: Duration = Duration::from_secs(15);
+
+pub(crate) async fn serve(settings: &Settings, data_dir: &Path, listen: &str, with_demo: bool) -> anyhow::Result<()> {
+    // From here on a signal no longer kills the process, so whatever is started below is also stopped.
+    let stop = stop_on_signal()?;
+    let listener = TcpListener::bind(listen).await.with_context(|| format!("cannot listen on {listen}"))?;
+    let node = Node::open(settings, data_dir).await?;
+    let served = match stop.run_until_cancelled(prepare(&node, settings, listener.local_addr()?, with_demo)).await {
+        Some(Ok(())) => run(&node, settings, listener, stop).await,
+        other => other.unwrap_or(Ok(())),
+    };
+    served.and(node.close().await)
+}
+
+fn stop_on_signal() -> anyhow::Result<CancellationToken> {
+    let stop = CancellationToken::new();
+    for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
+        let (mut signals, stop) = (signal(kind)?, stop.clone());
+        tokio::spawn(async move {
+            signals.recv().await;
+            stop.cancel();
+        });
+    }
+    Ok(stop)
+}
+
+async fn prepare(node: &Node, settings: &Settings, address: SocketAddr, with_demo: bool) -> anyhow::Result<()> {
+    if node.private_cluster.is_some() {
+        for migrated in node.migrate().await? {
+            if let Err(error) = migrated.outcome {
+                tracing::error!(tenant = %migrated.tenant.id(), %error, "cannot migrate the tenant; it answers 503");
+            }
+        }
+    }
+    if let Err(error) = node.bucket.ensure().await {
+        tracing::warn!(%error, "the S3 bucket is not reachable; imports and exports answer 503 until it is");
+    }
+    // Derived from the installation's random key, so that it can be printed again until it is changed.
+    let generated = readable_password(&node.app.router.key().derive("first super-admin password"));
+    let password = settings.admin_password.as_ref().unwrap_or(&generated);
+    let created = system::ensure_super_admin(&node.app, password).await.context("cannot create the super-admin")?;
+
+    let mut logins = Vec::new();
+    if (created || with_demo) && system::has_password(&*node.platform().await?, "admin", &generated).await? {
+        logins.push(format!("Super-admin\n  http://{address}/user/login\n  admin / {generated}"));
+    }
+    if with_demo {
+        logins.extend(demo::ensure(node, address).await.context("cannot set up the demo tenants")?);
+    }
+    logins.iter().for_each(|login| println!("{login}\n"));
+    println!("Doulian is serving on http://{address}");
+    Ok(())
+}
+
+async fn run(node: &Node, settings: &Settings, listener: TcpListener, stop: CancellationToken) -> anyhow::Result<()> {
+    let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+    let server = axum::serve(listener, http::service(node.app.clone(), settings))
+        .with_graceful_shutdown(stop.clone().cancelled_owned());
+    // Each on a task of its own, so that they run on the worker threads.
+    let server = tokio::spawn(server.into_future());
+    let jobs = tokio::spawn(tenancy::jobs::work(node.app.clone(), stop.clone()));
+    let keep_database_running = async {
+        match &node.private_cluster {
+            Some(cluster) => cluster.keep_running().await,
+            None => std::future::pending().await,
+        }
+    };
+    stop.run_until_cancelled(async { tokio::join!(node.app.router.watch(), keep_database_running) }).await;
+    if tokio::time::timeout(DRAIN, async { tokio::join!(server, jobs) }).await.is_err() {
+        tracing::warn!("stopping with requests still running");
+    }
+    Ok(())
+}

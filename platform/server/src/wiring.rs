@@ -1,0 +1,37 @@
+//! The only file that knows every area, and what stands behind the kernel's interfaces.
+
+use std::path::Path;
+
+use async_trait::async_trait;
+use kernel::files::{self, Object, ObjectStore};
+use kernel::{Catalog, Error, Result};
+use resource::Resources;
+use storage::{Bucket, StorageError};
+
+pub fn declarations() -> (Catalog, Resources) {
+    resource::assemble(vec![system::area(), catalog::area(), network::area(), machines::area()])
+}
+
+pub(crate) struct S3Store(pub(crate) Bucket);
+
+#[async_trait]
+impl ObjectStore for S3Store {
+    async fn put(&self, key: &str, path: &Path) -> Result<()> {
+        self.0.put_file(key, path).await.map_err(explain)
+    }
+
+    async fn get(&self, key: &str) -> Result<Object> {
+        self.0.get(key).await.map(|object| Object { size: object.size, body: object.body }).map_err(explain)
+    }
+
+    async fn delete(&self, key: &str) -> Result<()> {
+        self.0.delete(key).await.map_err(explain)
+    }
+}
+
+fn explain(error: StorageError) -> Error {
+    match error {
+        StorageError::NotFound => files::gone(),
+        StorageError::Unavailable(cause) => Error::unavailable("文件存储暂时不可用，请稍后重试").because(cause),
+    }
+}
