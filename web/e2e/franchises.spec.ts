@@ -115,8 +115,8 @@ test('two franchises run on one server, and neither sees the other', async ({
       ['KF-80', '现磨咖啡机', '23599.99'],
     ] as const) {
       await button(page, '新增').click();
-      const form = dialog(page, '新增机器产品');
-      await fill(form, { 型号编码: code, 产品名称: name, 售价: price });
+      const form = dialog(page, '新增机型');
+      await fill(form, { 机型编码: code, 名称: name, 售价: price });
       await save(form);
     }
     await expect(row(page, 'KF-80')).toContainText('¥23,599.99');

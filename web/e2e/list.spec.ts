@@ -97,7 +97,7 @@ test('a form shows refusals on their fields, and stores money exactly', async ({
   await button(form, '保存').click();
   await expect(field(form, '配件编码')).toHaveAccessibleDescription(/请输入配件编码/);
 
-  await fill(form, { 配件编码: 'P-01', 配件名称: '刀头', 单位: '把', 售价: '19.99' });
+  await fill(form, { 配件编码: 'P-01', 名称: '刀头', 单位: '把', 售价: '19.99' });
   await button(form, '保存').click();
   await expect(field(form, '配件编码')).toHaveAccessibleDescription(/已/);
   await shoot(page, 'form-refused');
@@ -124,7 +124,7 @@ test('two people edit one row, and both changes are kept and recorded', async ({
   });
   await button(form, '保存').click();
   await expect(form.getByRole('alert')).toContainText('改为「细滤网」');
-  await expect(field(form, '配件名称')).toHaveValue('细滤网');
+  await expect(field(form, '名称')).toHaveValue('细滤网');
   await shoot(page, 'form-conflict');
   await save(form);
 
@@ -152,7 +152,7 @@ test('a save whose reply is lost can be repeated, and acts once', async ({
   );
   await button(page, '新增').click();
   const form = dialog(page, '新增配件');
-  await fill(form, { 配件编码: 'P-01', 配件名称: '刀头', 单位: '把', 售价: '5' });
+  await fill(form, { 配件编码: 'P-01', 名称: '刀头', 单位: '把', 售价: '5' });
   await button(form, '保存').click();
   await expect(form.getByRole('alert')).toContainText('无法连接服务器');
   await save(form);

@@ -200,7 +200,7 @@ test('everything fits a phone', async ({ page, admin }) => {
   await expect(tabs(page)).toHaveCount(0);
   await expectToFit('list');
   await act(row(page, 'P-12'), '编辑');
-  await fill(dialog(page, /^编辑/), { 配件名称: '细滤网' });
+  await fill(dialog(page, /^编辑/), { 名称: '细滤网' });
   await expectToFit('form');
   await save(dialog(page, /^编辑/));
   await expect(row(page, 'P-12')).toContainText('细滤网');

@@ -95,10 +95,10 @@ test('a tenant’s login page shows its logo, and says when it is suspended', as
   await enter(page, await Api.superAdmin(), `/system/tenant?keyword=${admin.code}`);
   await expect(row(page, admin.code)).toBeVisible();
   const buffer = await page.screenshot({ clip: { x: 8, y: 4, width: 48, height: 48 } });
-  await act(row(page, admin.code), '上传标志');
+  await act(row(page, admin.code), '上传标识');
   await shoot(page, 'logo');
-  await upload(dialog(page, /标志/), { name: 'logo.png', mimeType: 'image/png', buffer });
-  await expect(page.getByText('标志已更新')).toBeVisible();
+  await upload(dialog(page, /标识/), { name: 'logo.png', mimeType: 'image/png', buffer });
+  await expect(page.getByText('标识已更新')).toBeVisible();
 
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await act(row(page, admin.code), '登录链接');
@@ -108,7 +108,7 @@ test('a tenant’s login page shows its logo, and says when it is suspended', as
   await save(dialog(page, /登录链接/), '完成');
   const visitor = await newVisitor();
   await visitor.goto(link);
-  await expect(visitor.getByRole('img', { name: '晨光豆坊标志' })).toHaveJSProperty(
+  await expect(visitor.getByRole('img', { name: '晨光豆坊标识' })).toHaveJSProperty(
     'naturalWidth',
     48,
   );
@@ -133,8 +133,8 @@ test('sign-ins and changes are logged apart', async ({ page, admin }) => {
 test('a sandbox says what it is, and its clock only goes forward', async ({ page }) => {
   const admin = await Api.newTenant({ sandbox: true, primaryColor: '#fadb14' });
   await enter(page, admin, '/system/sandbox');
-  await expect(heading(page, '沙盒时钟')).toBeVisible();
-  await expect(page.getByRole('note')).toContainText('沙盒环境');
+  await expect(heading(page, '沙箱时钟')).toBeVisible();
+  await expect(page.getByRole('note')).toContainText('沙箱环境');
   async function setClock(time: string) {
     await field(page, '新的业务时间').fill(time);
     await page.keyboard.press('Enter');

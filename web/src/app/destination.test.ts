@@ -5,7 +5,13 @@ import { destinationOf } from './destination';
 
 function item(path: string, rest: Partial<MenuNode> = {}): MenuNode {
   const component = rest.children ? 'layouts/RouteView' : 'resource/ResourcePage';
-  const meta = { title: path, keepAlive: true, internalOrExternal: false };
+  const meta = {
+    title: path,
+    icon: null,
+    resource: null,
+    keepAlive: true,
+    internalOrExternal: false,
+  };
   return { id: path, path, name: path, component, route: '1', meta, ...rest };
 }
 

@@ -8,7 +8,7 @@ interface Props {
 
 export function Logo({ src, name, size = 32, color = 'var(--ant-color-primary)' }: Props) {
   const style = { flex: 'none', width: size, height: size, borderRadius: size / 4 };
-  if (src) return <img src={src} alt={`${name}标志`} style={{ ...style, objectFit: 'contain' }} />;
+  if (src) return <img src={src} alt={`${name}标识`} style={{ ...style, objectFit: 'contain' }} />;
   return (
     <svg viewBox="0 0 32 32" style={style} aria-hidden>
       <rect width="32" height="32" fill={color} />

@@ -7,7 +7,7 @@ export function SandboxBanner() {
       banner
       role="note"
       icon={<ExperimentOutlined aria-hidden />}
-      title="沙盒环境：仅供培训和测试，业务时间可以调整。"
+      title="沙箱环境：仅供培训和测试，业务时间可以调整。"
       style={{ paddingBlock: 4, paddingInline: 'var(--inset)' }}
     />
   );

@@ -19,7 +19,7 @@ export function UserLayout({ branding, children }: { branding?: Branding; childr
             {name}
             {branding?.sandbox && (
               <Tag color="orange" variant="outlined">
-                沙盒环境
+                沙箱环境
               </Tag>
             )}
           </div>

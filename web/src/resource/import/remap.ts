@@ -1,17 +1,15 @@
 import type { ImportPlan } from '../../api/resource';
-import type { ImportReport } from '../../api/types';
-
-type Column = ImportReport['columns'][number];
+import type { ImportColumn } from '../../api/types';
 
 /** The field that a column feeds: the user's choice, else the server's guess, else ''. */
-export function fieldOf({ header, field }: Column, { mapping }: ImportPlan): string {
+export function fieldOf({ header, field }: ImportColumn, { mapping }: ImportPlan): string {
   return Object.hasOwn(mapping, header) ? (mapping[header] ?? '') : (field ?? '');
 }
 
 /** Points a column at a field, which then loses its former column and its default. */
 export function remap(
   plan: ImportPlan,
-  columns: Column[],
+  columns: ImportColumn[],
   header: string,
   field: string,
 ): ImportPlan {

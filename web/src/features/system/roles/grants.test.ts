@@ -7,7 +7,7 @@ function node(
   kind: PermissionNode['kind'],
   children: PermissionNode[] = [],
 ): PermissionNode {
-  const names = { key, value: key, title: key, slotTitle: key };
+  const names = { key, value: key, title: key, slotTitle: key, scopedSlots: null, ruleFlag: 0 };
   return { ...names, kind, children, grantable: true, isLeaf: children.length === 0 };
 }
 

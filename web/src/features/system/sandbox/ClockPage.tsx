@@ -40,7 +40,7 @@ export default function ClockPage() {
   const busy = set.isPending;
 
   return (
-    <Page title="沙盒时钟">
+    <Page title="沙箱时钟">
       <Loaded query={clock}>
         {({ now, frozen }) => (
           <Flex vertical gap={20} align="flex-start">

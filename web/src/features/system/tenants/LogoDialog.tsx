@@ -19,11 +19,11 @@ export function LogoDialog({ tenant }: { tenant: Row }) {
       if (file.size > MAX_BYTES) throw new ApiError(`图片不能超过 ${formatBytes(MAX_BYTES)}`, 413);
       return upload<Row>('sys/tenant/uploadLogo', { id: String(tenant.id), file });
     },
-    { refreshes: ['sys/tenant'], success: '标志已更新', onSuccess: close, inlineErrors: true },
+    { refreshes: ['sys/tenant'], success: '标识已更新', onSuccess: close, inlineErrors: true },
   );
 
   return (
-    <Dialog title={`上传「${tenant.name}」的标志`} footer={null}>
+    <Dialog title={`上传「${tenant.name}」的标识`} footer={null}>
       <Flex vertical gap={12}>
         {save.error && <Alert type="error" showIcon title={save.error.message} />}
         <Spin spinning={save.isPending}>

@@ -30,7 +30,7 @@ export default function TenantsPage() {
       rowActions={(tenant) => [
         { title: '登录链接', onClick: () => show(<LoginLinkDialog tenant={tenant} />) },
         ...(tenant.actions.includes('edit')
-          ? [{ title: '上传标志', onClick: () => show(<LogoDialog tenant={tenant} />) }]
+          ? [{ title: '上传标识', onClick: () => show(<LogoDialog tenant={tenant} />) }]
           : []),
       ]}
       onAdded={(tenant) => show(<LoginLinkDialog tenant={tenant} isNew />)}
