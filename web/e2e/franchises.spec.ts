@@ -89,7 +89,7 @@ test('two franchises run on one server, and neither sees the other', async ({
     await button(page, '新增').click();
     const role = dialog(page, '新增角色');
     await fill(role, { 角色名称: '库管员', 角色编码: 'keeper' });
-    await choose(role, '数据范围', /全部/);
+    await choose(role, '数据范围', '全部数据');
     await save(role);
     const grants = dialog(page, '为「库管员」授权');
     await checkbox(grants.getByRole('group', { name: '机器管理' }), '导出').check();
@@ -100,7 +100,7 @@ test('two franchises run on one server, and neither sees the other', async ({
     await openFromMenu(page, '用户管理');
     await button(page, '新增').click();
     const user = dialog(page, '新增用户');
-    await fill(user, { 账号: 'wangfang', 姓名: '王芳', 密码: PASSWORD });
+    await fill(user, { 登录账号: 'wangfang', 姓名: '王芳', 密码: PASSWORD });
     await choose(user, '角色', '库管员');
     await shoot(page, 'user-form');
     await save(user);

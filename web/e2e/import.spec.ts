@@ -39,7 +39,7 @@ test('a sheet with its own headers is imported through mapping and defaults, the
   await expect(button(wizard, '没有可导入的行')).toBeDisabled();
 
   await choose(wizard, '铭牌', '机器编号');
-  await choose(wizard, '机型', /KF-80/);
+  await choose(wizard, '机型', '现磨咖啡机');
   await expect(row(wizard, 'N-2')).toContainText('KF-80');
   await shoot(page, 'import-mapping');
   await button(wizard, '导入 2 行').click();

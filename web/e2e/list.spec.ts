@@ -54,7 +54,7 @@ test('choice, link and date filters narrow a list', async ({ page, admin }) => {
   const filters = page.getByRole('search');
   await button(page, '更多筛选').click();
 
-  await choose(filters, '状态', /冻结/);
+  await choose(filters, '状态', '冻结');
   await expect(listRows(page)).toHaveText([/李雷/]);
   await button(page, '重置').click();
   await choose(filters, '角色', '库管员');
@@ -110,7 +110,7 @@ test('a form shows refusals on their fields, and stores money exactly', async ({
 test('two people edit one row, and both changes are kept and recorded', async ({ page, admin }) => {
   await admin.addParts(1);
   await enter(page, admin, '/product/part');
-  await button(page, 'P-01').click();
+  await button(page, '滤网 1 号').click();
   const detail = page.getByRole('dialog').filter({ has: page.getByRole('tablist') });
   await button(detail, '编辑').click();
   const form = dialog(page, /^编辑/);
@@ -198,6 +198,6 @@ test('a command runs on all that match, with a result for each row', async ({ pa
   await shoot(page, 'bulk-result');
   await button(page, '完成').click();
 
-  await expect(listRows(page).filter({ hasText: '解冻' })).toHaveCount(10);
+  await expect(listRows(page).filter({ hasText: '冻结' })).toHaveCount(10);
   expect(await admin.list('sys/user', 'status=1')).toMatchObject([{ username: 'boss' }]);
 });

@@ -51,8 +51,9 @@ test('a company code recolours the page, leads to the page wanted, and is rememb
 });
 
 test('a tenant’s own host name needs no company code', async ({ page }) => {
-  await Api.newTenant({ name: '本地豆坊', host: 'localhost' });
-  await page.goto(ORIGIN.replace('127.0.0.1', 'localhost'));
+  // Browsers take every name under localhost for this machine.
+  await Api.newTenant({ name: '本地豆坊', host: 'shop.localhost' });
+  await page.goto(ORIGIN.replace('127.0.0.1', 'shop.localhost'));
   await expect(page.getByRole('banner')).toContainText('本地豆坊');
   await expect(field(page, '企业代码')).toHaveCount(0);
   await signIn(page, 'boss');

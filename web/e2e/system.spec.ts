@@ -78,7 +78,7 @@ test('a role is copied with its grants, and gains and loses a member', async ({ 
 
   await act(row(page, '采购助理'), '成员');
   const members = dialog(page, '「采购助理」的成员');
-  await choose(members, '要添加的用户', /王芳/);
+  await choose(members, '要添加的用户', '王芳');
   await button(members, '添加').click();
   await expect(row(members, 'wangfang')).toBeVisible();
   await shoot(page, 'members');

@@ -24,13 +24,11 @@ export async function fill(scope: Scope, values: Record<string, string>): Promis
 }
 
 /** Picks from a select. Its visible options have no role: antd mirrors them in a hidden list. */
-export async function choose(
-  scope: Locator,
-  label: string,
-  option: string | RegExp,
-): Promise<void> {
+export async function choose(scope: Locator, label: string, option: string): Promise<void> {
   const select = scope.getByRole('combobox', { name: label });
   await select.click();
+  // A long list renders only its first options, so narrow it where that is possible.
+  if (await select.isEditable()) await select.fill(option);
   const list = scope.page().locator('.ant-select-dropdown:visible');
   await list.getByTitle(option).click();
   await select.blur();
@@ -85,6 +83,6 @@ export async function shoot(page: Page, name: string): Promise<void> {
   await page.screenshot({
     path: `test-results/screens/${name}.png`,
     animations: 'disabled',
-    style: '.ant-message { display: none }',
+    style: '.ant-message { display: none !important }',
   });
 }

@@ -10,6 +10,7 @@ function themeOf(color: string): ThemeConfig {
     token: {
       colorPrimary: color,
       colorLink: ink,
+      colorLinkHover: `${ink}cc`,
       colorText: '#1d2433',
       colorTextSecondary: '#566074',
       colorTextDescription: '#687184',
@@ -26,6 +27,8 @@ function themeOf(color: string): ThemeConfig {
     components: {
       Button: {
         primaryColor: textOn(color),
+        defaultHoverColor: ink,
+        defaultActiveColor: ink,
         primaryShadow: 'none',
         defaultShadow: 'none',
         dangerShadow: 'none',
@@ -42,6 +45,8 @@ function themeOf(color: string): ThemeConfig {
         itemMarginInline: 8,
         itemBorderRadius: 8,
       },
+      Pagination: { itemActiveColor: ink, itemActiveColorHover: ink },
+      Tabs: { itemSelectedColor: ink, itemHoverColor: ink, itemActiveColor: ink },
       Progress: { defaultColor: color },
       Select: { optionSelectedBg: `${color}1a` },
       Table: {
@@ -70,7 +75,7 @@ export function Theme({
   const theme = useMemo(() => themeOf(color), [color]);
   return (
     <ConfigProvider locale={zhCN} theme={theme} button={{ autoInsertSpace: false }}>
-      <App message={{ maxCount: 3 }}>{children}</App>
+      <App message={{ maxCount: 1 }}>{children}</App>
     </ConfigProvider>
   );
 }

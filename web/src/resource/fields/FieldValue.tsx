@@ -30,6 +30,15 @@ export function FieldValue({ field, row }: { field: FieldDescription; row: Value
   const text = textOf(field, row);
   if (!text) return <span className={styles.blank}>—</span>;
 
+  // The code is what people write in their spreadsheets, so it is shown with the name.
+  const code = field.byCode && String(row[field.name]);
+  if (code && code !== text) {
+    return (
+      <span>
+        {text} <span className={styles.code}>{code}</span>
+      </span>
+    );
+  }
   if (field.kind === 'color') {
     return (
       <span>

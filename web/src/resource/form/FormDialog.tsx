@@ -26,6 +26,8 @@ interface Props {
 const PICKED_KINDS = ['choice', 'choices', 'link', 'links', 'date', 'time'];
 const MOST_FIELDS_IN_ONE_COLUMN = 4;
 
+const takesFullRow = ({ kind }: FieldDescription) => kind === 'longText' || kind === 'boolean';
+
 function rulesOf({ kind, label, required, maxLength }: FieldDescription): FormRule[] {
   const validator = async (_: unknown, value: unknown) => {
     if (required && isBlank(typeof value === 'string' ? value.trim() : value)) {
@@ -113,10 +115,10 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
             key={field.name}
             name={field.name}
             label={field.label}
-            extra={field.help}
+            extra={field.help && <span className={styles.help}>{field.help}</span>}
             required={field.required && field.kind !== 'boolean'}
             rules={rulesOf(field)}
-            className={field.kind === 'longText' ? styles.fullRow : undefined}
+            className={takesFullRow(field) ? styles.fullRow : undefined}
           >
             <FieldInput base={base} field={field} />
           </Form.Item>
