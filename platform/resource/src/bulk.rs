@@ -97,7 +97,7 @@ async fn run(job: &JobRun, payload: Payload) -> Result<BulkResult> {
         });
         match outcome.await {
             Err(error) if error.is_refusal() => {
-                drop(settle(&mut context.open().await?, job_id, row, Some(error.message)).await?)
+                settle(&mut context.open().await?, job_id, row, Some(error.message)).await?;
             }
             other => drop(other?),
         }

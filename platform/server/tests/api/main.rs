@@ -1,0 +1,20 @@
+//! The one integration-test binary. It drives the real `doulian` process over HTTP, against real
+//! PostgreSQL and a real S3 API. Most tests share a server, each in a tenant of its own.
+
+mod support;
+
+mod architecture;
+mod commands;
+mod connections;
+mod export;
+mod import;
+mod import_update;
+mod isolation;
+mod lifecycle;
+mod lists;
+mod provisioning;
+mod roles;
+mod routes;
+mod sandbox;
+mod scope;
+mod sign_in;
