@@ -10,6 +10,7 @@ import {
   fill,
   heading,
   listRows,
+  listTotal,
   mainMenu,
   openFromMenu,
   row,
@@ -153,7 +154,7 @@ test('two franchises run on one server, and neither sees the other', async ({
     );
     expect(failed.rows).toMatchObject([{ 机器编号: 'DJ200-BAD', IMEI: '12345' }]);
     await save(wizard, '完成');
-    await expect(page.getByText('共 36 条')).toBeVisible();
+    await expect(listTotal(page)).toHaveText('共 36 条');
     await page.mouse.move(0, 0);
     await shoot(page, 'machines');
   });
@@ -165,7 +166,7 @@ test('two franchises run on one server, and neither sees the other', async ({
     await expect(listRows(page)).toContainText('=1+1 <b>样机</b>');
 
     await search.fill('KF80');
-    await expect(page.getByText('共 11 条')).toBeVisible();
+    await expect(listTotal(page)).toHaveText('共 11 条');
     await button(page, '导出').click();
     await shoot(page, 'export');
     const found = await downloadSheet(page, button(dialog(page, '导出机器'), '导出'), '机器编号');
@@ -174,7 +175,7 @@ test('two franchises run on one server, and neither sees the other', async ({
     expect(found.rows.map(({ 机器编号 }) => 机器编号).sort()).toEqual(wanted);
 
     await button(page, '重置').click();
-    await expect(page.getByText('共 36 条')).toBeVisible();
+    await expect(listTotal(page)).toHaveText('共 36 条');
     await button(page, '导出').click();
     const all = await downloadSheet(page, button(dialog(page, '导出机器'), '导出'), '机器编号');
     expect(all.rows).toHaveLength(machines.length);
@@ -192,7 +193,7 @@ test('two franchises run on one server, and neither sees the other', async ({
     const shortcuts = keeper.getByRole('navigation', { name: '快捷入口' }).getByRole('link');
     await expect(shortcuts).toHaveText(['机器管理']);
     await shortcuts.click();
-    await expect(keeper.getByText('共 36 条')).toBeVisible();
+    await expect(listTotal(keeper)).toHaveText('共 36 条');
     await expect(button(keeper, '导出')).toBeVisible();
     await expect(button(keeper, '导入')).toHaveCount(0);
     await expect(button(keeper, '编辑')).toHaveCount(0);

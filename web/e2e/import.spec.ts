@@ -2,7 +2,18 @@ import { expect, type Page } from '@playwright/test';
 import type { Api } from './support/api';
 import { test } from './support/fixtures';
 import { csv, downloadSheet, upload, workbook } from './support/sheets';
-import { button, choose, dialog, enter, field, listRows, row, save, shoot } from './support/ui';
+import {
+  button,
+  choose,
+  dialog,
+  enter,
+  field,
+  listRows,
+  listTotal,
+  row,
+  save,
+  shoot,
+} from './support/ui';
 
 async function openWizard(page: Page, admin: Api) {
   await admin.addModels();
@@ -117,7 +128,7 @@ test('a large list is imported and exported as jobs, which the job centre keeps'
   await button(wizard, '导入 6,000 行').click();
   await expect(wizard.getByRole('progressbar')).toBeVisible();
   await page.keyboard.press('Escape');
-  await expect(page.getByText('共 6,000 条')).toBeVisible({ timeout: 60_000 });
+  await expect(listTotal(page)).toHaveText('共 6,000 条', { timeout: 60_000 });
 
   await button(page, '导出').click();
   const options = dialog(page, '导出机器');

@@ -11,6 +11,7 @@ import {
   field,
   fill,
   listRows,
+  listTotal,
   row,
   save,
   shoot,
@@ -23,7 +24,7 @@ test('filters, sort, page and columns all survive a reload', async ({ page, admi
   await expect(listRows(page).first()).toContainText('P-01');
   await button(page, '更多筛选').click();
   await fill(page, { 最小售价: '3.5', 最大售价: '19.99' });
-  await expect(page.getByText('共 16 条')).toBeVisible();
+  await expect(listTotal(page)).toHaveText('共 16 条');
   await shoot(page, 'filters');
   await page.getByRole('listitem', { name: '2', exact: true }).click();
   await button(page, '列设置').click();
@@ -42,7 +43,7 @@ test('filters, sort, page and columns all survive a reload', async ({ page, admi
   await page.getByRole('searchbox').fill('100%');
   await expect(page.getByText('没有符合条件的记录')).toBeVisible();
   await button(page, '清除筛选条件').click();
-  await expect(page.getByText('共 25 条')).toBeVisible();
+  await expect(listTotal(page)).toHaveText('共 25 条');
 });
 
 test('choice, link and date filters narrow a list', async ({ page, admin }) => {
@@ -105,6 +106,28 @@ test('a form shows refusals on their fields, and stores money exactly', async ({
   await page.keyboard.press('Enter');
   await expect(row(page, 'P-02')).toContainText('¥19.99');
   expect(await admin.list('product/part', 'code=P-02')).toMatchObject([{ priceFen: 1999 }]);
+});
+
+test('a link and a date are picked, and an edit can clear a field', async ({ page, admin }) => {
+  await admin.addModels();
+  await enter(page, admin, '/machine/list');
+  await button(page, '添加第一条').click();
+  const form = dialog(page, '新增机器');
+  await choose(form, '机型', 'KF-80');
+  await fill(form, { 机器编号: 'A-1', 出厂日期: '2026-03-01', 备注: '展厅' });
+  await page.keyboard.press('Escape');
+  await save(form);
+  expect(await admin.list('machine')).toMatchObject([
+    { modelCode: 'KF-80', builtOn: '2026-03-01', remark: '展厅' },
+  ]);
+
+  await act(row(page, 'A-1'), '编辑');
+  const edit = dialog(page, '编辑「A-1」');
+  await expect(field(edit, '出厂日期')).toHaveValue('2026-03-01');
+  await fill(edit, { 备注: '' });
+  await shoot(page, 'machine-form');
+  await save(edit);
+  expect(await admin.list('machine')).toMatchObject([{ builtOn: '2026-03-01', remark: null }]);
 });
 
 test('two people edit one row, and both changes are kept and recorded', async ({ page, admin }) => {

@@ -1,11 +1,13 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { test } from './support/fixtures';
+import { csv, upload } from './support/sheets';
 import {
   act,
   button,
   dialog,
   enter,
+  field,
   fill,
   heading,
   listRows,
@@ -47,6 +49,21 @@ test('a tab keeps its filter, page and selection, until it is refreshed', async 
 
   await tabMenu(page, '配件', '刷新');
   await expect(row(page, 'P-01').getByRole('checkbox')).not.toBeChecked();
+});
+
+test('going back hides a half-filled form, and going forward finds it intact', async ({
+  page,
+  admin,
+}) => {
+  await enter(page, admin, '/');
+  await openFromMenu(page, '配件');
+  await button(page, '新增').click();
+  await fill(dialog(page, '新增配件'), { 名称: '刀头' });
+  await page.goBack();
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await expect(page.locator('body')).toHaveCSS('overflow-y', 'visible');
+  await page.goForward();
+  await expect(field(dialog(page, '新增配件'), '名称')).toHaveValue('刀头');
 });
 
 test('tabs close from their menu, all but home', async ({ page, admin }) => {
@@ -207,4 +224,14 @@ test('everything fits a phone', async ({ page, admin }) => {
   await button(page, '导入').click();
   await expect(button(page, '下载模板')).toBeVisible();
   await expectToFit('import');
+  await upload(
+    dialog(page, '导入配件'),
+    csv('配件.csv', [
+      ['配件编码', '名称', '售价'],
+      ['Q-1', '刀头', '9.9'],
+      ['Q-2', '滤芯', '免费'],
+    ]),
+  );
+  await expect(button(page, '导入 1 行')).toBeEnabled();
+  await expectToFit('preview');
 });

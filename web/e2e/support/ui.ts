@@ -19,6 +19,9 @@ export const mainMenu = (page: Page) => page.getByRole('navigation', { name: '�
 export const listRows = (page: Page) =>
   page.getByRole('main').getByRole('row').and(page.locator('[data-row-key]'));
 
+/** Open tabs keep their lists in the document, hidden. */
+export const listTotal = (page: Page) => page.getByText(/^共 .+ 条$/).filter({ visible: true });
+
 export async function fill(scope: Scope, values: Record<string, string>): Promise<void> {
   for (const [label, value] of Object.entries(values)) await field(scope, label).fill(value);
 }

@@ -9,6 +9,12 @@ function themeOf(color: string): ThemeConfig {
   return {
     token: {
       colorPrimary: color,
+      // antd's own tints of a dark colour come out muddy.
+      colorPrimaryBg: `${color}1a`,
+      colorPrimaryBgHover: `${color}2e`,
+      colorError: '#dc3038',
+      colorErrorBg: '#fff2f0',
+      colorErrorBorder: '#ffccc7',
       colorLink: ink,
       colorLinkHover: `${ink}cc`,
       colorText: '#1d2433',
@@ -33,10 +39,10 @@ function themeOf(color: string): ThemeConfig {
         defaultShadow: 'none',
         dangerShadow: 'none',
       },
-      Form: { itemMarginBottom: 20, verticalLabelPadding: '0 0 4px' },
+      Form: { verticalLabelPadding: '0 0 4px' },
       Menu: {
         itemSelectedColor: ink,
-        itemSelectedBg: `${color}1a`,
+
         subMenuItemSelectedColor: ink,
         horizontalItemSelectedColor: ink,
         darkItemSelectedColor: textOn(color),
@@ -48,7 +54,7 @@ function themeOf(color: string): ThemeConfig {
       Pagination: { itemActiveColor: ink, itemActiveColorHover: ink },
       Tabs: { itemSelectedColor: ink, itemHoverColor: ink, itemActiveColor: ink },
       Progress: { defaultColor: color },
-      Select: { optionSelectedBg: `${color}1a` },
+
       Table: {
         headerBg: '#f8f9fb',
         headerColor: '#566074',

@@ -58,7 +58,6 @@ export function NavMenu({ entry, addressOf, theme, mode, collapsed, onNavigate }
         mode={mode}
         theme={theme}
         {...(mode === 'inline' && { inlineCollapsed: collapsed })}
-        inlineIndent={16}
         style={{ border: 0, lineHeight: mode === 'horizontal' ? '55px' : undefined }}
         items={itemsOf(visibleMenu(menu))}
         selectedKeys={entry ? [entry.node.path] : []}

@@ -37,6 +37,7 @@ export function LoginForm({ tenant }: { tenant: LoginTenant }) {
     <Form
       form={form}
       name="login"
+      styles={{ label: { height: 'auto' } }}
       layout="vertical"
       size="large"
       requiredMark={false}

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { Select, type SelectProps, Typography } from 'antd';
+import { Select, type SelectProps } from 'antd';
 import { useState } from 'react';
 import { resourceApi } from '../../api/resource';
 import type { FieldDescription } from '../../api/types';
@@ -50,12 +50,7 @@ export function LinkSelect({ base, field, includeDisabled, ...props }: Props) {
         label: text,
         disabled: disabled && !includeDisabled && !chosen.includes(value),
       }))}
-      optionRender={({ label, value }) => (
-        <>
-          {label} {field.byCode && <Typography.Text type="secondary">{value}</Typography.Text>}
-        </>
-      )}
-      popupMatchSelectWidth={field.byCode ? 260 : true}
+      popupMatchSelectWidth={false}
       labelRender={({ value, label }) =>
         labelOf(value) ?? (labels.isFetching ? '…' : (label ?? value))
       }
