@@ -18,10 +18,6 @@ export class ApiError extends Error {
     super(message);
   }
 
-  get isRefusal(): boolean {
-    return this.status === 200;
-  }
-
   /** Trying again may help, and a write may or may not have landed. */
   get isTransient(): boolean {
     return this.status === 0 || this.status > 500;
