@@ -106,3 +106,13 @@ fn a_sheet_can_be_asked_for_by_name() {
     assert!(matches!(ask("空"), Err(ReadError::Empty)));
     assert!(matches!(ask("四月"), Err(ReadError::NoSuchSheet(_))));
 }
+
+#[test]
+fn a_zip_whose_directory_and_parts_disagree_on_the_time_or_a_flag_is_read() {
+    for (place, bits) in [(8, 0b110), (9, 0b1000), (12, 1)] {
+        let mut file = formatted(731.0, "000000");
+        let entries: Vec<_> = (0..file.len()).filter(|&at| file[at..].starts_with(b"PK\x01\x02")).collect();
+        entries.iter().for_each(|entry| file[entry + place] ^= bits);
+        assert_eq!(rows(&read(file)), ["000731"], "byte {place}");
+    }
+}

@@ -3,6 +3,7 @@
 mod biff;
 pub(super) mod delimited;
 mod encoding;
+mod mended;
 mod package;
 mod value;
 mod xls;

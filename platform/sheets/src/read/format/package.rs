@@ -7,7 +7,7 @@ use zip::ZipArchive;
 use crate::ReadError;
 use crate::limits::{MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MIB};
 
-const MAX_PARTS: usize = 20_000;
+pub(super) const MAX_PARTS: usize = 20_000;
 /// The parser buffers everything between two tags. A full cell is a fraction of this.
 const MAX_BYTES_BETWEEN_TAGS: u64 = 4 * MIB;
 

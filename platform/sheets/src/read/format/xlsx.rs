@@ -5,16 +5,17 @@ use std::io::{BufReader, Seek};
 
 use calamine::{Reader, XlsxError};
 
+use super::mended::Mended;
 use super::value::{self, NumberFormat};
 use super::{Sheet, Workbook, package, worksheets};
 use crate::read::grid::{Extent, Grid};
 use crate::{MAX_SHEETS, ReadError};
 
-pub(super) struct Xlsx(calamine::Xlsx<BufReader<File>>);
+pub(super) struct Xlsx(calamine::Xlsx<BufReader<Mended>>);
 
 impl Xlsx {
     pub fn open(file: File) -> Result<Self, ReadError> {
-        let mut file = BufReader::new(file);
+        let mut file = BufReader::new(Mended::new(file, package::MAX_PARTS));
         package::check(&mut file)?;
         file.rewind()?;
         let workbook = calamine::Xlsx::new(file).map_err(damaged)?;
