@@ -84,7 +84,7 @@ impl View {
             };
             let title = if field.target().is_some() { row.try_get(next())? } else { None };
             let code = if let Kind::Link { by_code: true, .. } = field.kind { row.try_get(next())? } else { None };
-            cells.push(Cell { value: value.unwrap_or_default(), title, code });
+            cells.push(Cell { value: value.unwrap_or_else(|| Value::blank(field)), title, code });
         }
         Ok(Row { id: row.try_get(0)?, version: row.try_get(1)?, cells, view: self.clone() })
     }

@@ -16,9 +16,12 @@ use crate::{Field, Resource, Resources, Values, Verb, history, input, links, rea
 
 const ROWS_PER_CHUNK: usize = 2_000;
 const PREVIEW_ROWS: usize = 100;
+const LARGE_FILE_BYTES: u64 = 256 << 10;
 
-/// A file is held in memory while it is imported, so a node works on only a few at once.
-static FILES_IN_MEMORY: Semaphore = Semaphore::const_new(4);
+// A file is held in memory while it is imported, so a node works on only a few at once. Small
+// files have a queue of their own, and never wait for another tenant's large ones.
+static LARGE_FILES: Semaphore = Semaphore::const_new(2);
+static SMALL_FILES: Semaphore = Semaphore::const_new(8);
 
 #[derive(Clone)]
 pub(super) struct Import(Arc<Inner>);
@@ -68,7 +71,8 @@ impl Import {
         let mut defaults = input::parse_given(context, fields.iter().copied(), &defaults)?;
         defaults.0.retain(|(_, value)| !value.is_blank());
 
-        let _turn = FILES_IN_MEMORY.acquire().await.map_err(Error::internal)?;
+        let queue = if tokio::fs::metadata(path).await?.len() > LARGE_FILE_BYTES { &LARGE_FILES } else { &SMALL_FILES };
+        let _turn = queue.acquire().await.map_err(Error::internal)?;
         let options = ReadOptions { mapping, sheet: input.sheet.clone(), ..ReadOptions::default() };
         let (path, wanted) = (path.to_path_buf(), fields.clone());
         let source = tokio::task::spawn_blocking(move || Source::read(&path, &wanted, options)).await??;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use kernel::{Error, ErrorKind, Result};
-use sheets::{Cell, ReadOptions, Table, Wanted};
+use sheets::{Cell, ReadError, ReadOptions, Table, Wanted};
 
 use super::report::RowError;
 use crate::{Field, Kind, Value, Values, input};
@@ -40,8 +40,10 @@ impl Source {
             names: std::iter::once(&field.label).chain(field.aliases).map(|name| name.to_string()).collect(),
         });
         options.wanted = wanted.collect();
-        let table = sheets::read(path, &options).map_err(|error| {
-            Error::new(if error.is_too_large() { ErrorKind::TooLarge } else { ErrorKind::Invalid }, error.to_string())
+        let table = sheets::read(path, &options).map_err(|error| match error {
+            ReadError::Io(cause) => cause.into(),
+            _ if error.is_too_large() => Error::new(ErrorKind::TooLarge, error.to_string()),
+            _ => Error::invalid(error.to_string()),
         })?;
         let columns = table.columns.iter().enumerate().filter_map(|(place, column)| {
             Some((place, *fields.iter().find(|field| column.key.as_ref() == Some(&field.name))?))
