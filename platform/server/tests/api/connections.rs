@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -10,6 +11,16 @@ use crate::support::*;
 async fn waiting_on_locks(db: &mut PgConnection) -> i64 {
     let waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())";
     sqlx::query_scalar(waiting).fetch_one(db).await.unwrap()
+}
+
+/// The local addresses of the established connections to a port.
+fn sockets_to(port: u16) -> HashSet<String> {
+    let (table, peer) = (std::fs::read_to_string("/proc/net/tcp").unwrap(), format!(":{port:04X} 01 "));
+    table
+        .lines()
+        .filter(|line| line.contains(&peer))
+        .map(|line| line.split_whitespace().nth(1).unwrap().into())
+        .collect()
 }
 
 #[tokio::test]
@@ -34,20 +45,14 @@ async fn thirty_tenants_work_at_once_on_ten_connections() {
     };
     // PostgreSQL still lists a backend for a moment after its client has gone, so the sockets are counted.
     let watch = async {
-        let (port, mut most) = (format!(":{:04X}", server.database_options().get_port()), 0);
+        let (port, mut most) = (server.database_options().get_port(), 0);
         while !done.load(Ordering::Relaxed) {
-            let sockets = || {
-                let table = std::fs::read_to_string("/proc/net/tcp").unwrap();
-                let rows = table.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
-                rows.filter(|row| row[2].ends_with(&port) && row[3] == "01")
-                    .map(|row| row[1].to_string())
-                    .collect::<std::collections::HashSet<_>>()
-            };
             // The table is not read atomically; a socket in both readings was open at the moment between them.
-            most = most.max(sockets().intersection(&sockets()).count());
-            tokio::time::sleep(Duration::from_millis(10)).await;
+            let open = tokio::task::spawn_blocking(move || sockets_to(port).intersection(&sockets_to(port)).count());
+            most = most.max(open.await.unwrap());
+            tokio::time::sleep(Duration::from_millis(20)).await;
         }
-        most
+        most.max(sockets_to(port).len())
     };
     assert_eq!(tokio::join!(work, watch).1, 10);
 }

@@ -147,7 +147,7 @@ async fn a_file_that_is_damaged_or_past_a_limit_is_refused_with_nothing_stored()
     let template = tenant.admin.get("machine/importTemplate").await.bytes;
     let too_many_rows = format!("机器编号,机型\n{}", "A,DJ20\n".repeat(200_001));
     let cases = [
-        (Vec::new(), 400, "空"),
+        (Vec::new(), 400, "没有内容"),
         (template[..template.len() / 2].to_vec(), 400, "损坏"),
         (b"%PDF-1.7\n".to_vec(), 400, "PDF"),
         (too_many_rows.into_bytes(), 413, "行"),

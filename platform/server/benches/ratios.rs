@@ -1,0 +1,112 @@
+//! `make bench`: Doulian against what PostgreSQL alone can do, on the same data and cores, in one run.
+
+#[allow(dead_code, unused_imports, reason = "the benchmark needs only part of the tests' support")]
+#[path = "../tests/api/support/mod.rs"]
+mod support;
+
+use std::fmt::Write;
+use std::process::Command;
+
+use sqlx::{AssertSqlSafe, ConnectOptions};
+
+use crate::support::*;
+
+const MACHINES: usize = 50_000;
+const DEALERS: usize = 200;
+const CLIENTS: &str = "8";
+const ROUNDS: usize = 5;
+const SECONDS: &str = "5";
+const GOAL: f64 = 0.5;
+
+const COUNT: &str = "SELECT count(*) FROM machine WHERE dealer_id = :dealer";
+/// Only the machine's own columns, although the API's page also names its model and its dealer.
+const PAGE: &str = "SELECT id, version, sn, model_id, status, imei, built_on, dealer_id, terminal_id, warranty_ends_on, \
+                    key_parts_end_on, firmware, last_seen_at, remark, create_by, create_time, update_by, update_time \
+                    FROM machine WHERE dealer_id = :dealer ORDER BY create_time DESC, id DESC LIMIT 10";
+
+#[tokio::main]
+async fn main() {
+    let server = Server::start(&[]);
+    let tenant = Tenant::on(&server, json!({})).await;
+    let dealer = seed(&server, &tenant).await;
+    let (_, login) = tenant.user("dealer", "dealer", json!({ "dealerId": dealer })).await;
+    check_both_sides_read_the_same_rows(&server, &tenant, &login, &dealer).await;
+
+    let token = text(&tenant.visitor.login("dealer", PASSWORD).await.ok()["token"]);
+    let database = server.database_options().database(&tenant.database_name(&server).await).to_url_lossy();
+    let script = server.data_dir().join("page.sql");
+    std::fs::write(&script, format!("{PAGE};\n{COUNT};\n")).unwrap();
+    let mut pgbench = Command::new(private_cluster::program("pgbench").unwrap());
+    pgbench.args([
+        "-n",
+        "-M",
+        "prepared",
+        "-c",
+        CLIENTS,
+        "-j",
+        "2",
+        "-T",
+        SECONDS,
+        "-D",
+        &format!("dealer={dealer}"),
+        "-f",
+    ]);
+    pgbench.arg(&script).arg(database.as_str().split('?').next().unwrap());
+    let mut wrk = Command::new("wrk");
+    wrk.args(["-t", "2", "-c", CLIENTS, "-d", SECONDS, "-H", &format!("X-Access-Token: {token}")]);
+    wrk.args(["-H", &format!("X-Tenant-Id: {}", tenant.id), &format!("{}/jeecg-boot/machine/list", server.url)]);
+
+    println!(
+        "One dealer's 10-row machine page with its total: {MACHINES} machines, {DEALERS} dealers, {CLIENTS} clients"
+    );
+    println!("round   pgbench/s   HTTP/s   ratio");
+    let mut ratios = Vec::new();
+    for round in 1..=ROUNDS {
+        let (alone, served) = (rate(&mut pgbench, "tps ="), rate(&mut wrk, "Requests/sec:"));
+        println!("{round:>5} {alone:>11.0} {served:>8.0} {:>7.2}", served / alone);
+        ratios.push(served / alone);
+    }
+    ratios.sort_by(f64::total_cmp);
+    let median = ratios[ROUNDS / 2];
+    println!(
+        "machine list over HTTP: {median:.2}× pgbench (median; goal {GOAL}×: {})",
+        if median >= GOAL { "met" } else { "MISSED" }
+    );
+}
+
+/// Returns the id of one dealer.
+async fn seed(server: &Server, tenant: &Tenant) -> String {
+    tenant.add_models().await;
+    let (mut dealers, mut machines) = (String::from("编码,名称\n"), String::from("机器编号,机型,IMEI,出厂日期\n"));
+    (0..DEALERS).for_each(|number| writeln!(dealers, "D{number},第 {number} 家经销商").unwrap());
+    (0..MACHINES)
+        .for_each(|number| writeln!(machines, "DJ20-2603-{number:05},DJ20,{},2026-03-01", imei(number)).unwrap());
+    assert_eq!(tenant.admin.import("dealer", dealers, &[]).await.ok()["successCount"], DEALERS);
+    assert_eq!(tenant.admin.import("machine", machines, &[]).await.ok()["successCount"], MACHINES);
+    // No command hands a machine to a dealer yet.
+    let mut db = tenant.database_on(server).await;
+    run_sql(&mut db, &format!("UPDATE machine SET status = 'dealer_stock', dealer_id = 1 + id % {DEALERS}")).await;
+    for settle in ["VACUUM FULL machine", "VACUUM ANALYZE", "CHECKPOINT"] {
+        run_sql(&mut db, settle).await;
+    }
+    text(&tenant.admin.get("dealer/list").await.ok()["records"][0]["id"])
+}
+
+async fn check_both_sides_read_the_same_rows(server: &Server, tenant: &Tenant, login: &Client, dealer: &str) {
+    let (page, mut db) = (login.get("machine/list").await.ok(), tenant.database_on(server).await);
+    let mut first_column = async |sql: &str| -> Vec<i64> {
+        sqlx::query_scalar(AssertSqlSafe(sql.replace(":dealer", dealer))).fetch_all(&mut db).await.unwrap()
+    };
+    let ids: Vec<_> = first_column(PAGE).await.iter().map(i64::to_string).collect();
+    assert_eq!((10, pluck(&page["records"], "id")), (ids.len(), ids));
+    assert_eq!(page["total"], first_column(COUNT).await[0]);
+}
+
+/// Runs a load generator, and reads the figure after `label` in its report.
+fn rate(command: &mut Command, label: &str) -> f64 {
+    let output = command.output().unwrap_or_else(|error| panic!("cannot run {:?}: {error}", command.get_program()));
+    let report = String::from_utf8_lossy(&output.stdout);
+    let clean = output.status.success() && !report.contains("Non-2xx") && !report.contains("Socket errors");
+    assert!(clean, "{report}{}", String::from_utf8_lossy(&output.stderr));
+    report.split(label).nth(1).and_then(|rest| rest.split_whitespace().next()?.parse().ok()).expect("a rate")
+}
