@@ -50,7 +50,7 @@ pub async fn list_where(op: &mut Op, resource: &'static Resource, params: &Param
 
 /// Every row within scope, oldest first, for short lists that the wire contract leaves unpaged.
 pub async fn list_all(op: &mut Op, resource: &'static Resource) -> Result<Vec<Row>> {
-    select(op, resource, |binds, op| within_scope(op, resource, binds), "").await
+    select(op, resource, |binds, op| within_scope(op, resource, binds)).await
 }
 
 pub(crate) async fn query_by_id(op: &mut Op, input: IdIn) -> Result<Row> {
@@ -59,7 +59,7 @@ pub(crate) async fn query_by_id(op: &mut Op, input: IdIn) -> Result<Row> {
 
 /// A row outside the caller's scope is "not found".
 pub async fn find(op: &mut Op, resource: &'static Resource, id: Id) -> Result<Row> {
-    by_ids(op, resource, &[id], "").await?.pop().ok_or_else(|| not_found(resource))
+    find_many(op, resource, &[id]).await?.pop().ok_or_else(|| not_found(resource))
 }
 
 pub async fn lock(op: &mut Op, resource: &'static Resource, id: Id) -> Result<Row> {
@@ -68,29 +68,30 @@ pub async fn lock(op: &mut Op, resource: &'static Resource, id: Id) -> Result<Ro
 
 /// Those of `ids` that are within scope, in id order.
 pub async fn find_many(op: &mut Op, resource: &'static Resource, ids: &[Id]) -> Result<Vec<Row>> {
-    by_ids(op, resource, ids, "").await
-}
-
-pub(crate) async fn lock_many(op: &mut Op, resource: &'static Resource, ids: &[Id]) -> Result<Vec<Row>> {
-    by_ids(op, resource, ids, "FOR NO KEY UPDATE OF t").await
-}
-
-async fn by_ids(op: &mut Op, resource: &'static Resource, ids: &[Id], locking: &str) -> Result<Vec<Row>> {
     let condition = |binds: &mut Binds, op: &Op| {
         format!("t.id = ANY({}) AND {}", binds.add(ids), within_scope(op, resource, binds))
     };
-    select(op, resource, condition, locking).await
+    select(op, resource, condition).await
+}
+
+pub(crate) async fn lock_many(op: &mut Op, resource: &'static Resource, ids: &[Id]) -> Result<Vec<Row>> {
+    let mut binds = Binds::default();
+    let (wanted, scope) = (binds.add(ids), within_scope(op, resource, &mut binds));
+    let table = resource.table;
+    let lock = format!("SELECT FROM {table} t WHERE t.id = ANY({wanted}) AND {scope} ORDER BY t.id FOR NO KEY UPDATE");
+    // Read apart from the lock: a statement that had to wait would still see the row's old links.
+    binds.query(lock).execute(op.db()).await?;
+    find_many(op, resource, ids).await
 }
 
 async fn select(
     op: &mut Op,
     resource: &'static Resource,
     condition: impl FnOnce(&mut Binds, &Op) -> String,
-    locking: &str,
 ) -> Result<Vec<Row>> {
     let (view, mut binds) = (View::new(op, resource), Binds::default());
     let (columns, condition) = (view.columns(op, &mut binds), condition(&mut binds, op));
-    let statement = format!("SELECT {columns} FROM {} t WHERE {condition} ORDER BY t.id {locking}", resource.table);
+    let statement = format!("SELECT {columns} FROM {} t WHERE {condition} ORDER BY t.id", resource.table);
     binds.query(statement).fetch_all(op.db()).await?.iter().map(|row| view.decode(row)).collect()
 }
 

@@ -143,3 +143,13 @@ async fn a_bulk_command_runs_on_a_filter_or_a_selection_with_a_result_per_row() 
     reader.post("product/part/bulk", json!({ "command": "enable", "filter": {} })).await.refused(403, "启用");
     reader.get(&format!("sys/job/items?id={}", text(&job["id"]))).await.refused(404, "任务");
 }
+
+#[tokio::test]
+async fn a_command_that_waited_for_a_row_sees_its_new_links() {
+    let tenant = Tenant::new().await;
+    let (user, _) = tenant.user("clerk", "", json!({})).await;
+    let roles = pluck(&tenant.admin.get("sys/role/queryall").await.ok(), "id");
+    let join = |role| tenant.admin.post("sys/user/addSysUserRole", json!({ "roleId": role, "userIdList": [user] }));
+    join_all(roles.iter().map(join)).await.into_iter().for_each(|reply| drop(reply.ok()));
+    assert_eq!(tenant.admin.row("sys/user", &user).await["selectedroles"], json!(roles));
+}
