@@ -17,6 +17,10 @@ impl Binds {
         format!("${}", self.0.len())
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.0.len()
+    }
+
     pub(crate) fn value(&mut self, value: &Value) -> String {
         match value {
             Value::Null => "NULL".into(),

@@ -7,11 +7,16 @@ use super::grammar::{Comparison, Position, Test};
 use crate::sql::{self, Binds, escape_like};
 use crate::{Field, Kind, Resources, Value};
 
-const MAX_OPERANDS: usize = 1_000;
+const MAX_OPERANDS: usize = 2_000;
 
 pub(super) fn condition(context: &Context, field: &Field, test: &Test, binds: &mut Binds) -> Result<String> {
-    if matches!(test, Test::In(operands) | Test::Has(_, operands) if operands.len() > MAX_OPERANDS) {
-        return Err(Error::field(&field.name, format!("{}的筛选值不能超过 {MAX_OPERANDS} 个", field.label)));
+    if let Test::In(operands) | Test::Has(_, operands) = test
+        && binds.count() + operands.len() > MAX_OPERANDS
+    {
+        return Err(Error::field(
+            &field.name,
+            format!("{}的筛选值太多：全部条件合计不能超过 {MAX_OPERANDS} 个", field.label),
+        ));
     }
     // "Not v" takes in the rows that have no value, and for a list means that none of its items is v.
     if let Test::Compare(Comparison::Ne, operand) = test {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use kernel::jobs::Progress;
 use kernel::{Context, Error, Id, Json, Op, Result};
+use policies::RoleScope;
 use sheets::ReadOptions;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
@@ -60,7 +61,7 @@ impl Import {
             if resource.key_field().is_none() || !resource.has(Verb::Edit) {
                 return Err(Error::field("mode", format!("{}不能通过导入更新", resource.noun)));
             }
-            context.require(&resource.permission("edit"))?;
+            require_edit_wherever_importing(context, resource)?;
         }
         let (mapping, defaults) =
             (input.mapping.clone().unwrap_or_default(), input.defaults.clone().unwrap_or_default());
@@ -248,6 +249,18 @@ impl Import {
         });
         report.changes.extend(changes.take(PREVIEW_ROWS.saturating_sub(report.changes.len())));
         Ok(())
+    }
+}
+
+/// An update runs under the import's scope, so the user must be able to edit all that it reaches.
+fn require_edit_wherever_importing(context: &Context, resource: &Resource) -> Result<()> {
+    let permission = resource.permission(Verb::Edit.name());
+    context.require(&permission)?;
+    let (import, edit) = (context.reach(), context.actor.reach(&permission));
+    let covered = |scope| edit.includes(RoleScope::All) || edit.includes(scope) || !import.includes(scope);
+    match RoleScope::EVERY.into_iter().all(covered) {
+        true => Ok(()),
+        false => Err(Error::forbidden(format!("您可编辑的{}少于可导入的范围，不能通过导入更新", resource.noun))),
     }
 }
 

@@ -42,6 +42,8 @@ async fn updating_needs_the_permission_to_edit() {
     let (_, importer) =
         tenant.user("importer", &tenant.role("importer", "all", &["machine:import"]).await, json!({})).await;
     importer.import("machine", "机器编号,机型\nA,DJ20", &[UPSERT]).await.refused(403, "编辑");
+    let (_, regional) = tenant.user("regional", "importer,hq", json!({})).await;
+    regional.import("machine", "机器编号,机型\nA,DJ20", &[UPSERT]).await.refused(403, "少于可导入的范围");
 }
 
 #[tokio::test]

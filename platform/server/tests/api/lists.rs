@@ -115,6 +115,8 @@ async fn a_bad_list_request_names_its_fault() {
     for (query, cause) in cases {
         admin.get(&format!("machine/list?{query}")).await.refused(400, cause);
     }
+    let many = "x,".repeat(1_500);
+    admin.query("machine/list", &[("sn", &many), ("remark", &many)]).await.refused(400, "2000");
     admin.get("sys/user/list?column=password").await.refused(400, "没有字段");
     assert_eq!(admin.get("sys/user/list?password=nothing like it").await.ok()["total"], 1);
 }
