@@ -56,7 +56,8 @@ CREATE TABLE sys_user_area (
 );
 
 CREATE TABLE sys_session (
-    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    -- Random, so that a database restored to an earlier time cannot issue an ended session's id again.
+    id         bigint PRIMARY KEY,
     user_id    bigint NOT NULL REFERENCES sys_user ON DELETE CASCADE,
     ip         text,
     created_at timestamptz NOT NULL DEFAULT now(),

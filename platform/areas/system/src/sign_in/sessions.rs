@@ -1,12 +1,13 @@
 use kernel::auth::{Claims, SESSION_LIFETIME};
+use kernel::secret::random_bytes;
 use kernel::{Id, Op, Result, Time};
 
 /// Returns the session's token.
 pub(super) async fn start(op: &mut Op, user: Id) -> Result<String> {
-    let start =
-        sqlx::query_scalar("INSERT INTO sys_session (user_id, ip, expires_at) VALUES ($1, $2, $3) RETURNING id");
-    let expires_at = Time(Time::real_now().0 + SESSION_LIFETIME);
-    let session = start.bind(user).bind(op.call.ip.clone()).bind(expires_at).fetch_one(op.db()).await?;
+    let start = sqlx::query("INSERT INTO sys_session (id, user_id, ip, expires_at) VALUES ($1, $2, $3, $4)");
+    let (session, expires_at) =
+        (Id(i64::from_le_bytes(random_bytes()) & i64::MAX), Time(Time::real_now().0 + SESSION_LIFETIME));
+    start.bind(session).bind(user).bind(op.call.ip.clone()).bind(expires_at).execute(op.db()).await?;
     op.app.tokens.issue(&Claims::new(op.tenant.id(), user, session))
 }
 
