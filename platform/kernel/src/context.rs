@@ -74,7 +74,7 @@ impl Context {
 
     /// The rows that this call's permission applies to.
     pub fn reach(&self) -> Reach {
-        self.call.permission.as_deref().map(|permission| self.actor.reach(permission)).unwrap_or_default()
+        self.actor.reach(self.call.permission.as_deref().unwrap_or_default())
     }
 
     pub fn require(&self, permission: &str) -> Result<()> {
