@@ -50,7 +50,8 @@ impl managed::Manager for Connector {
 
     async fn create(&self) -> Result<Pooled, sqlx::Error> {
         let seat = self.budget.take_seat(self.pool.get().and_then(WeakPool::upgrade).map(|pool| pool.weak())).await;
-        let connecting = timeout(CONNECT_TIMEOUT, PgConnection::connect_with(&self.options));
+        // Boxed because it is a large future, which every request would otherwise carry.
+        let connecting = Box::pin(timeout(CONNECT_TIMEOUT, PgConnection::connect_with(&self.options)));
         let pg = connecting.await.map_err(|elapsed| sqlx::Error::Io(elapsed.into()))??;
         Ok(Pooled { pg, known_alive: Instant::now(), seat })
     }
@@ -100,8 +101,7 @@ impl Pool {
             }
         };
         let turns = take_turns(&self.turns, &budget.turns, FOREGROUND_WAIT).await?;
-        // Boxed because connecting needs a large future, which every request would otherwise carry.
-        let object = Box::pin(self.connections.get()).await.map_err(|error| match error {
+        let object = self.connections.get().await.map_err(|error| match error {
             PoolError::Backend(error) => RouterError::Connect(error),
             _ => RouterError::Busy,
         })?;
