@@ -9,7 +9,8 @@ use resource::Resources;
 use storage::{Bucket, StorageError};
 
 pub fn declarations() -> (Catalog, Resources) {
-    resource::assemble(vec![system::area(), catalog::area(), network::area(), machines::area()])
+    let business = [catalog::area(), network::area(), machines::area()];
+    resource::assemble(system::areas().into_iter().chain(business).collect())
 }
 
 pub(crate) struct S3Store(pub(crate) Bucket);

@@ -1,10 +1,25 @@
 import type { ComponentType } from 'react';
 import type { MenuNode } from '../api/types';
+import { pages as account } from '../features/account/pages';
+import { pages as configuration } from '../features/configuration/pages';
+import { pages as hosting } from '../features/hosting/pages';
+import { pages as messaging } from '../features/messaging/pages';
+import { pages as organization } from '../features/organization/pages';
+import { pages as reports } from '../features/reports/pages';
 import { lazyChunk } from './lazyChunk';
 
 type PageComponent = ComponentType<{ node: MenuNode }>;
 
 const ResourcePage = lazyChunk(() => import('../resource/ResourcePage'));
+
+const LOADERS: Record<string, () => Promise<{ default: PageComponent }>> = {
+  ...account,
+  ...configuration,
+  ...hosting,
+  ...messaging,
+  ...organization,
+  ...reports,
+};
 
 /** The bespoke pages, by the `component` of their menu item. */
 const PAGES: Record<string, PageComponent> = {
@@ -13,6 +28,7 @@ const PAGES: Record<string, PageComponent> = {
   'system/RoleList': lazyChunk(() => import('../features/system/roles/RolesPage')),
   'system/SandboxClock': lazyChunk(() => import('../features/system/sandbox/ClockPage')),
   'system/TenantList': lazyChunk(() => import('../features/system/tenants/TenantsPage')),
+  ...Object.fromEntries(Object.entries(LOADERS).map(([name, load]) => [name, lazyChunk(load)])),
 };
 
 export function pageOf({ component }: MenuNode): PageComponent {

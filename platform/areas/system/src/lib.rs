@@ -1,11 +1,17 @@
 //! Sign-in, users, roles, menus, tenants, and the rest of what administers the product.
 
+mod account;
+pub mod configuration;
 mod files;
+pub mod hosting;
 mod housekeeping;
 mod jobs;
 mod logs;
 mod menu;
+pub mod messaging;
+mod organization;
 mod password;
+mod reports;
 mod roles;
 mod sandbox;
 mod sign_in;
@@ -19,7 +25,19 @@ pub use crate::tenants::{ensure_super_admin, has_password};
 
 const FOLDER: Folder = Folder { path: "/system", title: "系统管理", icon: "setting", sort: 900 };
 
-pub fn area() -> Area {
+pub fn areas() -> Vec<Area> {
+    vec![
+        access(),
+        organization::area(),
+        account::area(),
+        configuration::area(),
+        messaging::area(),
+        reports::area(),
+        hosting::area(),
+    ]
+}
+
+fn access() -> Area {
     let endpoints = [
         sign_in::endpoints(),
         menu::endpoints(),

@@ -3,16 +3,22 @@
 
 mod support;
 
+mod account;
 mod architecture;
 mod commands;
+mod configuration;
 mod connections;
 mod export;
+mod hosting;
 mod import;
 mod import_update;
 mod isolation;
 mod lifecycle;
 mod lists;
+mod messaging;
+mod organization;
 mod provisioning;
+mod reports;
 mod roles;
 mod routes;
 mod sandbox;

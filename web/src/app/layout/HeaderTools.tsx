@@ -6,6 +6,9 @@ import { messageOf } from '../../api/errors';
 import { imageUrl } from '../../api/http';
 import { PasswordDialog } from '../../features/auth/PasswordDialog';
 import { LOGIN_PATH } from '../../features/auth/safeRedirect';
+import { useClearCacheItem } from '../../features/configuration/useClearCacheItem';
+import { NoticeBell } from '../../features/messaging/NoticeBell';
+import { DepartmentSwitch } from '../../features/organization/DepartmentSwitch';
 import { IconButton } from '../../ui/IconButton';
 import { useShow } from '../../ui/overlays';
 import { useDevice } from '../../ui/useDevice';
@@ -19,6 +22,7 @@ export function HeaderTools({ addressOf }: { addressOf: (path: string) => string
   const { modal } = App.useApp();
   const navigate = useNavigate();
   const show = useShow();
+  const clearCache = useClearCacheItem();
   const isMobile = useDevice() === 'mobile';
   const greeting = `欢迎您，${user.nickname}`;
 
@@ -36,7 +40,9 @@ export function HeaderTools({ addressOf }: { addressOf: (path: string) => string
   return (
     <div className={styles.tools}>
       <MenuSearch addressOf={addressOf} />
+      <DepartmentSwitch />
       <JobCentre />
+      <NoticeBell />
       <Dropdown
         trigger={['click']}
         placement="bottomRight"
@@ -55,6 +61,7 @@ export function HeaderTools({ addressOf }: { addressOf: (path: string) => string
               icon: <KeyOutlined aria-hidden />,
               onClick: () => show(<PasswordDialog />),
             },
+            clearCache,
             { type: 'divider' },
             {
               key: 'logout',

@@ -2,13 +2,11 @@ mod challenge;
 pub(crate) mod sessions;
 pub(crate) mod throttle;
 
-use std::collections::BTreeMap;
-
 use kernel::{Access, Actor, Context, Endpoint, Error, Id, Method, NoInput, Op, Params, Result, Time};
-use resource::Resources;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::configuration::dictionaries;
 use crate::password;
 
 const MAX_USERNAME_CHARS: usize = 128;
@@ -42,14 +40,7 @@ struct LoginOut {
     departs: Vec<Params>,
     #[serde(rename = "multi_depart")]
     multi_depart: u8,
-    sys_all_dict_items: BTreeMap<&'static str, Vec<DictItem>>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct DictItem {
-    value: &'static str,
-    text: &'static str,
-    title: &'static str,
+    sys_all_dict_items: dictionaries::AllItems,
 }
 
 #[derive(Serialize, JsonSchema, sqlx::FromRow)]
@@ -119,14 +110,7 @@ async fn start_session(op: &mut Op, user: Id) -> Result<LoginOut> {
     let user_info = user_info(op, user).await?;
     throttle::forgive(op.db(), &user_info.username).await?;
     op.log_sign_in(&Actor::named(Some(user), &user_info.username, &user_info.realname), "登录成功").await?;
-    let dictionaries =
-        Resources::of(op).0.iter().flat_map(|resource| &resource.fields).filter_map(|field| field.dictionary());
-    let dictionaries = dictionaries.map(|dictionary| {
-        let items =
-            dictionary.entries.iter().map(|entry| DictItem { value: entry.value, text: entry.text, title: entry.text });
-        (dictionary.code, items.collect())
-    });
-    let sys_all_dict_items = dictionaries.collect();
+    let sys_all_dict_items = dictionaries::all_items(op).await?;
     Ok(LoginOut {
         token: sessions::start(op, user).await?,
         user_info,

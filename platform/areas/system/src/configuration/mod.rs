@@ -1,0 +1,7 @@
+pub(crate) mod dictionaries;
+
+use resource::Area;
+
+pub(crate) fn area() -> Area {
+    Area::default()
+}

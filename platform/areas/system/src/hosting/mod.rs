@@ -1,0 +1,5 @@
+use resource::Area;
+
+pub(crate) fn area() -> Area {
+    Area::default()
+}

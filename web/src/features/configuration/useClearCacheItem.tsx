@@ -1,0 +1,3 @@
+export function useClearCacheItem() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function DepartmentSwitch() {
+  return null;
+}
