@@ -1,5 +1,7 @@
 import { queryOptions, useQuery } from '@tanstack/react-query';
+import { allows } from './buttons';
 import { client, request } from './client';
+import { routable } from './menu';
 import { endSession, startSession } from './session';
 import type { Branding, LoginOut, PermissionsOut, UserInfo } from './types';
 
@@ -58,10 +60,11 @@ export const meQuery = queryOptions({
       client.get<Branding>('public/branding'),
       client.get<PermissionsOut>('sys/permission/getUserPermissionByToken'),
     ]);
-    if (permissions.menu.length === 0) {
+    if (!permissions.menu?.length) {
       throw new Error('getPermissionList: permissions must be a non-null array !');
     }
-    return { user, branding, permissions };
+    const menu = routable(permissions.menu, permissions);
+    return { user, branding, permissions: { ...permissions, menu } };
   },
   staleTime: 30_000,
 });
@@ -73,7 +76,11 @@ export function useMe() {
   return data;
 }
 
-/** Whether to offer something. The server still decides whether it is allowed. */
-export function useCan(permission: string): boolean {
-  return useMe().permissions.auth.some(({ action }) => action === permission);
+/**
+ * Whether to offer something: by the user's grants or, in a form whose data brings a
+ * `permissionList`, by that. The server still decides whether it is allowed.
+ */
+export function useCan(permission: string, permissionList?: { action: string }[]): boolean {
+  const { permissions } = useMe();
+  return allows(permissionList ? { auth: permissionList } : permissions, permission);
 }

@@ -1,4 +1,4 @@
-import { noAnswer } from './errors';
+import { failure, noAnswer } from './errors';
 import { apiUrl, type HeaderMap, type Query, sessionHeaders, unwrap } from './http';
 import { once } from './idempotency';
 
@@ -12,10 +12,15 @@ interface Call {
 
 type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
 
+const TIMEOUT_MS = 9_000_000;
+
 export async function request<T>(method: Method, path: string, call: Call = {}): Promise<T> {
-  const { query, body, signal, headers = sessionHeaders() } = call;
+  const { query, body, headers = sessionHeaders() } = call;
+  const timeout = AbortSignal.timeout(TIMEOUT_MS);
+  const signal = call.signal ? AbortSignal.any([call.signal, timeout]) : timeout;
   // `_t` gets past proxies that cache whatever they are told.
-  const url = apiUrl(path, method === 'GET' ? { ...query, _t: Date.now() } : query);
+  const stamped = method === 'GET' && !path.includes('sys/dict/getDictItems');
+  const url = apiUrl(path, stamped ? { ...query, _t: Date.now() } : query);
   const init: RequestInit =
     body === undefined
       ? { method, signal, headers }
@@ -28,7 +33,8 @@ export async function request<T>(method: Method, path: string, call: Call = {}):
   const answer = await fetch(url, init)
     .then(async (response) => ({ status: response.status, body: await response.text() }))
     .catch((error: unknown) => {
-      throw signal?.aborted ? error : noAnswer();
+      if (timeout.aborted) throw failure(504, undefined);
+      throw signal.aborted ? error : noAnswer();
     });
   return unwrap<T>(answer.status, answer.body, headers);
 }

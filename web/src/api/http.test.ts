@@ -1,7 +1,7 @@
 import { getDefaultStore } from 'jotai';
 import { beforeEach, expect, test } from 'vitest';
 import { fileNameOf } from './files';
-import { apiUrl, sessionHeaders, unwrap } from './http';
+import { apiUrl, imageUrl, sessionHeaders, unwrap } from './http';
 import { rejectionAtom, startSession } from './session';
 
 const refusal = (code: number, message: string, result: unknown = null) =>
@@ -14,6 +14,11 @@ test('blank parameters are left out, but false and zero are sent', () => {
   expect(apiUrl('machine/list', { a: '', b: undefined, c: 0, d: false, e: 'a&b' })).toBe(
     '/jeecg-boot/machine/list?c=0&d=false&e=a%26b',
   );
+});
+
+test('an image path gets the static base, unless it is a whole address', () => {
+  expect(imageUrl('/public/logo?t=1')).toBe('/jeecg-boot/public/logo?t=1');
+  expect(imageUrl('https://cdn.example/a.png')).toBe('https://cdn.example/a.png');
 });
 
 test('a refusal carries its code and the field at fault', () => {

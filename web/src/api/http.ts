@@ -1,7 +1,6 @@
+import { API_BASE, STATIC_BASE } from './config';
 import { type Envelope, failure, tokenRejection } from './errors';
 import { currentSession, rejectSession } from './session';
-
-const API_BASE = '/jeecg-boot';
 
 export type Query = Record<string, string | number | boolean | null | undefined>;
 export type HeaderMap = Record<string, string>;
@@ -17,12 +16,13 @@ export function apiUrl(path: string, query: Query = {}): string {
 }
 
 export function imageUrl(path: unknown): string | undefined {
-  return typeof path === 'string' && path ? apiUrl(path) : undefined;
+  if (typeof path !== 'string' || !path) return undefined;
+  return /^https?:/.test(path) ? path : `${STATIC_BASE}/${path.replace(/^\//, '')}`;
 }
 
 export function sessionHeaders(): HeaderMap {
   const session = currentSession();
-  if (!session) return {};
+  if (!session) return { 'X-Tenant-Id': '0' };
   return { 'X-Access-Token': session.token, 'X-Tenant-Id': String(session.tenantId) };
 }
 

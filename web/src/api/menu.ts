@@ -1,3 +1,5 @@
+import { matchPath } from 'react-router';
+import { allows } from './buttons';
 import type { MenuNode, PermissionsOut } from './types';
 
 export const HOME_PATH = '/dashboard/analysis';
@@ -8,7 +10,9 @@ export interface MenuEntry {
   parents: MenuNode[];
 }
 
-export const isFolder = (node: MenuNode) => node.component === 'layouts/RouteView';
+export const isFrame = (node: MenuNode) => node.component === 'layouts/IframePageView';
+export const isFolder = (node: MenuNode) =>
+  node.component.includes('layouts') && !isFrame(node) && !node.meta.url;
 
 export function flatten(menu: MenuNode[], parents: MenuNode[] = []): MenuEntry[] {
   return menu.flatMap((node) => [
@@ -17,14 +21,31 @@ export function flatten(menu: MenuNode[], parents: MenuNode[] = []): MenuEntry[]
   ]);
 }
 
+/** The server's menu as this client routes by it. */
+export function routable(menu: MenuNode[], grants: Pick<PermissionsOut, 'auth'>): MenuNode[] {
+  const permitted = ({ meta: { permissionList } }: MenuNode) =>
+    !permissionList?.length || permissionList.some((action) => allows(grants, action));
+  return menu.filter(permitted).map((node) => ({
+    ...node,
+    // A link's path is a hash of its address, with no slash.
+    path: node.path.startsWith('/') ? node.path : `/${node.path}`,
+    children: node.children && routable(node.children, grants),
+  }));
+}
+
+/** A path that is written out wins over one with a `:parameter`. */
 export function findEntry(menu: MenuNode[], path: string): MenuEntry | undefined {
-  return flatten(menu).find(({ node }) => node.path === path && node.route !== '0');
+  const routes = flatten(menu).filter(({ node }) => node.route !== '0');
+  return (
+    routes.find(({ node }) => node.path === path) ??
+    routes.find(({ node }) => node.path.includes('/:') && matchPath(node.path, path))
+  );
 }
 
 /** The menu less its hidden items, and less the folders that this leaves empty. */
 export function visibleMenu(menu: MenuNode[]): MenuNode[] {
   return menu
-    .filter((node) => !node.hidden)
+    .filter((node) => !node.hidden && !node.meta.hidden)
     .map((node) => ({ ...node, children: visibleMenu(node.children ?? []) }))
     .filter((node) => !isFolder(node) || node.children.length > 0);
 }

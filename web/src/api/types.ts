@@ -17,10 +17,16 @@ export type Job = Schemas['Job'];
 export type JobItem = Schemas['JobItem'];
 export type LinkOption = Schemas['LinkOption'];
 export type LoginOut = Schemas['LoginOut'];
-export type MenuNode = Schemas['MenuNode'];
 export type PermissionNode = Schemas['PermissionNode'];
 export type PermissionTree = Schemas['PermissionTree'];
-export type PermissionsOut = Schemas['PermissionsOut'];
 export type ResourceDescription = Schemas['ResourceDescription'];
 export type Uploaded = Schemas['Uploaded'];
 export type UserInfo = Schemas['UserInfo'];
+
+/** With the parts of the wire format that a menu may carry but this server's leaves out. */
+export type MenuNode = Omit<Schemas['MenuNode'], 'children'> & {
+  children?: MenuNode[];
+  alwaysShow?: boolean | null;
+  meta: { url?: string | null; target?: string; hidden?: boolean; permissionList?: string[] };
+};
+export type PermissionsOut = Omit<Schemas['PermissionsOut'], 'menu'> & { menu: MenuNode[] };

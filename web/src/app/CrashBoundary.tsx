@@ -27,7 +27,7 @@ export class CrashBoundary extends Component<Props, { error?: Error }> {
         ? {
             icon: <DisconnectOutlined />,
             title: '页面加载失败',
-            hint: '可能是网络中断，或系统刚刚更新。重新加载即可继续。',
+            hint: `可能是网络中断，或系统刚刚更新。重新加载即可继续。（${error.code}）`,
           }
         : { icon: <WarningOutlined />, title: '页面出错了', hint: error.message };
     return (

@@ -5,6 +5,7 @@ import { useEffect } from 'react';
 import { meQuery, signOut } from '../api/auth';
 import { OverlayHost } from '../ui/overlays';
 import { Theme } from '../ui/Theme';
+import { LoadErrorNotices } from './LoadErrorNotices';
 import { MainLayout } from './layout/MainLayout';
 import { SessionWatcher } from './SessionWatcher';
 import { preferencesAtom } from './settings/preferences';
@@ -29,6 +30,7 @@ export default function Shell() {
       {me ? (
         <OverlayHost>
           <SessionWatcher />
+          <LoadErrorNotices />
           <MainLayout />
         </OverlayHost>
       ) : (

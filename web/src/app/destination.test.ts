@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { visiblePages } from '../api/menu';
+import { flatten, routable, visibleMenu, visiblePages } from '../api/menu';
 import type { MenuNode } from '../api/types';
 import { destinationOf } from './destination';
 
@@ -20,6 +20,12 @@ const menu = [
     children: [item('/a/hidden', { hidden: true }), item('/a/b', { children: [item('/a/b/c')] })],
   }),
   item('/quiet', { children: [item('/quiet/detail', { hidden: true })] }),
+  item('/report/:code', { hidden: true }),
+  item('/always', {
+    alwaysShow: true,
+    redirect: '/a',
+    children: [item('/always/x', { hidden: true }), item('/always/y')],
+  }),
   item('/unrouted', { route: '0', hidden: true }),
 ];
 const allAuth = ['machine:view', 'sys/user:view'].map((action) => ({
@@ -36,12 +42,29 @@ test('a page at any depth knows the folders above it', () => {
 
 test('a hidden page can be opened, but is not listed', () => {
   expect(go('/quiet/detail').kind).toBe('page');
-  expect(visiblePages(menu).map(({ node }) => node.path)).toEqual(['/a/b/c']);
+  expect(visiblePages(menu).map(({ node }) => node.path)).toEqual(['/a/b/c', '/always/y']);
+});
+
+test('a parameter in a path takes any one segment', () => {
+  expect(go('/report/sales')).toMatchObject({ kind: 'page', path: '/report/sales' });
+  expect(go('/report/sales/more')).toEqual({ kind: 'redirect', to: '/404' });
+});
+
+test('an item that lists permissions needs one of them, and an emptied folder is hidden', () => {
+  const needing = (path: string, permissionList: string[]) =>
+    item(path, { meta: { ...item(path).meta, permissionList } });
+  const guarded = [
+    item('/some', { children: [needing('/some/a', ['x', 'machine:view']), item('/some/b')] }),
+    item('/none', { children: [needing('/none/a', ['x'])] }),
+  ];
+  const shown = visibleMenu(routable(guarded, { auth: allAuth }));
+  expect(flatten(shown).map(({ node }) => node.path)).toEqual(['/some', '/some/a', '/some/b']);
 });
 
 test.each([
   ['/', '/dashboard/analysis'],
   ['/a', '/a/b/c'],
+  ['/always', '/always/y'],
   ['/a/b/c/', '/a/b/c'],
   ['/unrouted', '/404'],
   ['/nowhere', '/404'],

@@ -11,7 +11,7 @@ import type { PermissionsOut } from '../api/types';
 const NOT_FOUND_PATH = '/404';
 
 export type Destination =
-  | { kind: 'page'; entry: MenuEntry }
+  | { kind: 'page'; entry: MenuEntry; path: string }
   | { kind: 'redirect'; to: string }
   | { kind: 'forbidden' }
   | { kind: 'notFound' };
@@ -24,13 +24,14 @@ export function destinationOf(
   if (path === '/') return { kind: 'redirect', to: HOME_PATH };
   if (path === NOT_FOUND_PATH) return { kind: 'notFound' };
 
-  const entry = findEntry(permissions.menu, path.replace(/\/+$/, ''));
+  const plain = path.replace(/\/+$/, '');
+  const entry = findEntry(permissions.menu, plain);
   if (entry && !isFolder(entry.node)) {
-    return entry.node.path === path
-      ? { kind: 'page', entry }
-      : { kind: 'redirect', to: entry.node.path };
+    return plain === path ? { kind: 'page', entry, path } : { kind: 'redirect', to: plain };
   }
-  if (entry?.node.redirect) return { kind: 'redirect', to: entry.node.redirect };
+  // An `alwaysShow` folder leads to itself, which is to say to its first page.
+  const redirect = entry && !entry.node.alwaysShow && entry.node.redirect;
+  if (redirect && redirect !== plain) return { kind: 'redirect', to: redirect };
   const firstPage = entry && visiblePages([entry.node])[0];
   if (firstPage) return { kind: 'redirect', to: firstPage.node.path };
   return isWithheld(path, permissions)

@@ -7,10 +7,12 @@ import { pages as messaging } from '../features/messaging/pages';
 import { pages as organization } from '../features/organization/pages';
 import { pages as reports } from '../features/reports/pages';
 import { lazyChunk } from './lazyChunk';
+import { MissingPage } from './MissingPage';
 
 type PageComponent = ComponentType<{ node: MenuNode }>;
 
 const ResourcePage = lazyChunk(() => import('../resource/ResourcePage'));
+const FramePage = lazyChunk(() => import('./links/FramePage'));
 
 const LOADERS: Record<string, () => Promise<{ default: PageComponent }>> = {
   ...account,
@@ -31,6 +33,8 @@ const PAGES: Record<string, PageComponent> = {
   ...Object.fromEntries(Object.entries(LOADERS).map(([name, load]) => [name, lazyChunk(load)])),
 };
 
-export function pageOf({ component }: MenuNode): PageComponent {
-  return PAGES[component] ?? ResourcePage;
+export function pageOf({ component, meta }: MenuNode): PageComponent {
+  if (meta.url) return FramePage;
+  const bespoke = Object.hasOwn(PAGES, component) ? PAGES[component] : undefined;
+  return bespoke ?? (meta.resource ? ResourcePage : MissingPage);
 }

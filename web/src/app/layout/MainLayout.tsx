@@ -1,6 +1,7 @@
 import { MenuFoldOutlined, MenuUnfoldOutlined } from '@ant-design/icons';
 import { Breadcrumb, Drawer } from 'antd';
 import { useAtomValue } from 'jotai';
+import { useRef } from 'react';
 import { Link, Navigate, useLocation } from 'react-router';
 import { useMe } from '../../api/auth';
 import { HOME_PATH, type MenuEntry } from '../../api/menu';
@@ -27,6 +28,7 @@ export function MainLayout() {
   const preferences = useAtomValue(preferencesAtom);
   const isMobile = useDevice() === 'mobile';
   const sidebar = useSidebar();
+  const main = useRef<HTMLElement>(null);
   const headerHidden = useScrolledDown(preferences.autoHideHeader);
 
   const destination = destinationOf(useLocation().pathname, permissions);
@@ -35,8 +37,12 @@ export function MainLayout() {
     destination.kind === 'forbidden' || destination.kind === 'notFound'
       ? destination.kind
       : undefined;
-  const tabs = useTabs(permissions.menu, entry?.node.path);
-  useDocumentTitle(deadEnd ? DEAD_ENDS[deadEnd].title : entry?.node.meta.title, branding.name);
+  const tabs = useTabs(
+    permissions.menu,
+    destination.kind === 'page' ? destination.path : undefined,
+  );
+  const title = tabs.tabs.find(({ path }) => path === tabs.activePath)?.title;
+  useDocumentTitle(deadEnd ? DEAD_ENDS[deadEnd].title : title, branding.name);
 
   const isTopMenu = preferences.layout === 'topmenu' && !isMobile;
   const hasTabs = preferences.multiTab && !isMobile;
@@ -56,6 +62,9 @@ export function MainLayout() {
 
   return (
     <div className={styles.layout} data-narrow={isTopMenu && preferences.contentWidth === 'Fixed'}>
+      <button type="button" className={styles.skip} onClick={() => main.current?.focus()}>
+        跳到主要内容
+      </button>
       {isMobile && (
         <Drawer
           aria-label="菜单"
@@ -108,7 +117,7 @@ export function MainLayout() {
           </header>
           {hasTabs && <TabBar tabs={tabs} />}
         </div>
-        <main className={styles.content} data-below-tabs={hasTabs}>
+        <main ref={main} tabIndex={-1} className={styles.content} data-below-tabs={hasTabs}>
           {isTopMenu && (
             <div className={styles.trail}>
               <Trail entry={entry} />

@@ -1,18 +1,30 @@
 import { SearchOutlined } from '@ant-design/icons';
 import { Flex, Modal, Select, Typography } from 'antd';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { useMe } from '../../api/auth';
 import { visiblePages } from '../../api/menu';
 import { IconButton } from '../../ui/IconButton';
 import { useDevice } from '../../ui/useDevice';
+import { useLinks } from '../links/useLinks';
 
 export function MenuSearch({ addressOf }: { addressOf: (path: string) => string }) {
   const { menu } = useMe().permissions;
   const navigate = useNavigate();
+  const linkOf = useLinks();
   const isMobile = useDevice() === 'mobile';
   const [searching, setSearching] = useState(false);
   const stop = () => setSearching(false);
+
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent) => {
+      if (event.key !== 'k' || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      setSearching(true);
+    };
+    addEventListener('keydown', onKeyDown);
+    return () => removeEventListener('keydown', onKeyDown);
+  }, []);
 
   const select = (
     <Select
@@ -25,22 +37,23 @@ export function MenuSearch({ addressOf }: { addressOf: (path: string) => string 
       style={{ width: isMobile ? '100%' : 240 }}
       showSearch={{ optionFilterProp: ['label', 'folder', 'value'] }}
       notFoundContent="没有匹配的页面"
-      options={visiblePages(menu).map(({ node: { path, meta }, parents }) => ({
-        value: path,
-        label: meta.title,
+      options={visiblePages(menu).map(({ node, parents }) => ({
+        value: node.path,
+        label: node.meta.title,
         folder: parents.map((parent) => parent.meta.title).join(' / '),
-        external: meta.internalOrExternal,
+        outside: linkOf(node)?.href ?? (node.meta.internalOrExternal ? node.path : undefined),
       }))}
       optionRender={({ data }) => (
         <Flex justify="space-between" gap={8}>
           {data.label} <Typography.Text type="secondary">{data.folder}</Typography.Text>
         </Flex>
       )}
-      onSelect={(path: string, { external }) => {
+      onSelect={(path: string, { outside }) => {
         stop();
-        if (external) open(path, '_blank', 'noopener');
+        if (outside) open(outside, '_blank', 'noreferrer');
         else navigate(addressOf(path));
       }}
+      onKeyDown={({ key }) => key === 'Escape' && stop()}
       onBlur={isMobile ? undefined : stop}
     />
   );

@@ -5,6 +5,7 @@ import { useMe } from '../../api/auth';
 import { findEntry, type MenuEntry, visibleMenu } from '../../api/menu';
 import type { MenuNode } from '../../api/types';
 import { MenuIcon } from '../../ui/MenuIcon';
+import { useLinks } from '../links/useLinks';
 
 interface Props {
   /** The page now showing. */
@@ -20,6 +21,7 @@ const pathsOf = (nodes: MenuNode[] = []) => nodes.map(({ path }) => path);
 
 export function NavMenu({ entry, addressOf, theme, mode, collapsed, onNavigate }: Props) {
   const { menu } = useMe().permissions;
+  const linkOf = useLinks();
   const isInline = mode === 'inline' && !collapsed;
 
   // The user's choice of open folders lasts until the page or the menu's shape changes.
@@ -37,20 +39,20 @@ export function NavMenu({ entry, addressOf, theme, mode, collapsed, onNavigate }
   }
 
   const itemsOf = (nodes: MenuNode[]): MenuProps['items'] =>
-    nodes.map(({ path, meta, children }) => ({
-      key: path,
-      icon: meta.icon && <MenuIcon name={meta.icon} />,
-      ...(children?.length
-        ? { label: meta.title, children: itemsOf(children) }
-        : {
-            title: meta.title,
-            label: (
-              <Link to={addressOf(path)} target={meta.internalOrExternal ? '_blank' : undefined}>
-                {meta.title}
-              </Link>
-            ),
-          }),
-    }));
+    nodes.map((node) => {
+      const { path, meta, children } = node;
+      const item = { key: path, icon: meta.icon && <MenuIcon name={meta.icon} /> };
+      if (children?.length) return { ...item, label: meta.title, children: itemsOf(children) };
+      const target = meta.target ?? (meta.internalOrExternal ? '_blank' : undefined);
+      const label = target ? (
+        <a href={linkOf(node)?.href ?? path} target={target} rel="noreferrer">
+          {meta.title}
+        </a>
+      ) : (
+        <Link to={addressOf(path)}>{meta.title}</Link>
+      );
+      return { ...item, title: meta.title, label };
+    });
 
   return (
     <nav aria-label="主菜单" style={{ flex: 1, minWidth: 0 }}>

@@ -16,12 +16,18 @@ export function OpenPages({ tabs: { tabs, activePath } }: { tabs: Tabs }) {
     .filter(({ path, node }) => path === activePath || node.meta.keepAlive)
     .map(({ path, search, generation, node }) => (
       <Activity key={`${path}#${generation}`} mode={path === activePath ? 'visible' : 'hidden'}>
-        <OpenPage node={node} search={search} />
+        <OpenPage node={node} path={path} search={search} />
       </Activity>
     ));
 }
 
-const OpenPage = memo(function OpenPage({ node, search }: { node: MenuNode; search: string }) {
+interface OpenPageProps {
+  node: MenuNode;
+  path: string;
+  search: string;
+}
+
+const OpenPage = memo(function OpenPage({ node, path, search }: OpenPageProps) {
   useOwnScrollPosition();
   const Page = pageOf(node);
   const page = (
@@ -33,7 +39,7 @@ const OpenPage = memo(function OpenPage({ node, search }: { node: MenuNode; sear
     <CrashBoundary>
       <Suspense fallback={<Skeleton active style={{ padding: 16 }} />}>
         {/* Each page sees its own address, not that of the page now showing. */}
-        <Routes location={{ pathname: node.path, search }}>
+        <Routes location={{ pathname: path, search }}>
           <Route path={node.path} element={page} />
         </Routes>
       </Suspense>

@@ -31,19 +31,19 @@ export function TabBar({ tabs }: { tabs: Tabs }) {
 
   return (
     <nav className={styles.bar} aria-label="已打开的页面">
-      {tabs.tabs.map(({ path, search, node: { meta } }) => {
+      {tabs.tabs.map(({ path, search, title }) => {
         const isActive = path === tabs.activePath;
         return (
           <div key={path} className={styles.tab} ref={isActive ? reveal : undefined}>
             <Dropdown trigger={['contextMenu']} autoFocus menu={{ items: menuOf(path) }}>
               <Link to={path + search} aria-current={isActive ? 'page' : undefined}>
-                {meta.title}
+                {title}
               </Link>
             </Dropdown>
             {path !== HOME_PATH && (
               <button
                 type="button"
-                aria-label={`关闭${meta.title}`}
+                aria-label={`关闭${title}`}
                 onClick={() => tabs.close(path, 'this')}
               >
                 <CloseOutlined aria-hidden />

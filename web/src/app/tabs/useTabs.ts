@@ -1,8 +1,10 @@
 import { App } from 'antd';
+import { useAtomValue } from 'jotai';
 import { useState } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import { findEntry } from '../../api/menu';
 import type { MenuNode } from '../../api/types';
+import { tabTitlesAtom } from '../../ui/useTabTitle';
 import { type Closing, close, HOME_TAB, objection, visit } from './tabs';
 
 export type Tabs = ReturnType<typeof useTabs>;
@@ -12,6 +14,7 @@ export function useTabs(menu: MenuNode[], activePath: string | undefined) {
   const { message } = App.useApp();
   const { search } = useLocation();
   const navigate = useNavigate();
+  const titles = useAtomValue(tabTitlesAtom);
   const [stored, setStored] = useState([HOME_TAB]);
   const visited = activePath ? visit(stored, activePath, search) : stored;
   if (visited !== stored) setStored(visited);
@@ -19,7 +22,7 @@ export function useTabs(menu: MenuNode[], activePath: string | undefined) {
   // A page whose permission has been revoked loses its tab.
   const tabs = visited.flatMap((tab) => {
     const node = findEntry(menu, tab.path)?.node;
-    return node ? [{ ...tab, node }] : [];
+    return node ? [{ ...tab, node, title: titles[tab.path + tab.search] ?? node.meta.title }] : [];
   });
   const addressOf = (path: string) => path + (tabs.find((tab) => tab.path === path)?.search ?? '');
 
