@@ -110,6 +110,8 @@ pub struct Page {
     /// `<base>:view`, which opens the page.
     pub view: String,
     pub permissions: Vec<Permission>,
+    pub is_hidden: bool,
+    pub is_open_to_all: bool,
 }
 
 impl Page {
@@ -124,6 +126,8 @@ impl Page {
             is_resource: false,
             view: format!("{base}:view"),
             permissions: Vec::new(),
+            is_hidden: false,
+            is_open_to_all: false,
         }
     }
 
@@ -133,6 +137,16 @@ impl Page {
 
     pub fn audience(self, audience: Audience) -> Self {
         Self { audience, ..self }
+    }
+
+    /// A route with no menu entry, reached by links.
+    pub fn hidden(self) -> Self {
+        Self { is_hidden: true, ..self }
+    }
+
+    /// Every signed-in user may open it, so `view` is no permission.
+    pub fn open_to_all(self) -> Self {
+        Self { is_open_to_all: true, ..self }
     }
 
     pub fn action(self, action: &str, title: &str) -> Self {
@@ -145,7 +159,8 @@ impl Page {
     }
 
     pub fn permission_codes(&self) -> impl Iterator<Item = &String> {
-        std::iter::once(&self.view).chain(self.permissions.iter().map(|permission| &permission.code))
+        let view = std::iter::once(&self.view).filter(|_| !self.is_open_to_all);
+        view.chain(self.permissions.iter().map(|permission| &permission.code))
     }
 }
 

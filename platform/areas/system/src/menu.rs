@@ -77,7 +77,7 @@ impl MenuNode {
         let node = Self::new(page.path, page.component, page.title, None);
         let meta =
             MenuMeta { keep_alive: page.is_resource, resource: page.is_resource.then_some(page.base), ..node.meta };
-        Self { id: page.view.clone(), meta, ..node }
+        Self { id: page.view.clone(), hidden: page.is_hidden.then_some(true), meta, ..node }
     }
 }
 
@@ -88,7 +88,7 @@ pub(crate) fn by_folder<'a>(pages: &'a [&'a Page]) -> impl Iterator<Item = &'a [
 
 async fn permissions(context: &Context, _: NoInput) -> Result<PermissionsOut> {
     let (actor, pages) = (&context.actor, || context.app.catalog.pages_of(&context.tenant));
-    let open: Vec<_> = pages().filter(|page| actor.holds(&page.view)).collect();
+    let open: Vec<_> = pages().filter(|page| page.is_open_to_all || actor.holds(&page.view)).collect();
     let folders = by_folder(&open).map(|pages| {
         let folder = pages[0].folder;
         let node = MenuNode::new(folder.path, "layouts/RouteView", folder.title, Some(folder.icon));
