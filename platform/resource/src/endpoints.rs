@@ -32,13 +32,13 @@ fn reading(resource: &'static Resource) -> Vec<Endpoint> {
     let path = |name: &str| format!("{}/{name}", resource.base());
     let (noun, view) = (resource.noun, || Access::from(resource.page.view.as_str()));
     let paging = &[("pageNo", "From 1."), ("pageSize", "10 by default, 1000 at most.")];
+    let find = Endpoint::query(path("queryById"), &format!("{noun}详情"), view(), read::query_by_id);
     let mut endpoints = vec![
         Endpoint::query(path("list"), &format!("{noun}列表"), view(), read::list)
             .optimistic()
             .takes(schema::filters(resource, paging))
             .gives(schema::page(resource)),
-        Endpoint::query(path("queryById"), &format!("{noun}详情"), view(), read::query_by_id)
-            .gives(schema::row(resource)),
+        resource.find_endpoint.map_or(find, |own| own()).gives(schema::row(resource)),
         Endpoint::flow(path("describe"), &format!("{noun}页面定义"), view(), describe::describe).via(&[Method::Get]),
         Endpoint::query(path("options"), &format!("{noun}关联选项"), view(), links::options),
     ];

@@ -33,7 +33,7 @@ impl View {
     ) -> Arc<Self> {
         let actor = &context.actor;
         let verbs = resource.verbs.iter().filter_map(|(verb, permission)| match verb {
-            Verb::Edit => Some((permission, verb.name(), Precondition::default())),
+            Verb::Edit => Some((permission, verb.name(), resource.editable)),
             Verb::Delete => Some((permission, verb.name(), resource.deletable)),
             _ => None,
         });
@@ -166,6 +166,9 @@ impl Serialize for Row {
                     continue;
                 }
                 (Value::Null, _) => map.serialize_entry(name, &())?,
+                (value, _) if field.sent_as_text => {
+                    map.serialize_entry(name, &value.ids().iter().map(Id::to_string).collect::<Vec<_>>().join(","))?
+                }
                 (_, Kind::Link { by_code: true, .. }) => map.serialize_entry(name, &cell.code)?,
                 (Value::Int(id), Kind::Id | Kind::Link { .. }) => map.serialize_entry(name, &Id(*id))?,
                 (Value::Ints(_), _) => map.serialize_entry(name, &cell.value.ids())?,

@@ -21,6 +21,7 @@ fn id(resource: &Resource) -> JsonValue {
 
 fn value(field: &Field, nullable: bool) -> JsonValue {
     let json_type = match field.kind {
+        _ if field.sent_as_text => "string",
         Kind::Choices(_) | Kind::Links { .. } => {
             return json!({ "type": "array", "items": { "type": "string" }, "title": field.label });
         }

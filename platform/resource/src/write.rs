@@ -29,6 +29,7 @@ pub(crate) async fn edit(op: &mut Op, params: Params) -> Result<Row> {
     if version.is_some_and(|version| version != row.version) {
         return Err(Error::conflict(format!("{}已被他人修改，请刷新后重试", resource.name_of(&row))).on("version"));
     }
+    check_state(&row, resource.editable, Verb::Edit.title())?;
     update(op, row, changes).await
 }
 

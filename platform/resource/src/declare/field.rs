@@ -66,6 +66,7 @@ pub struct Field {
     pub(crate) max_length: usize,
     pub(crate) range: (i64, i64),
     pub(crate) check: Option<Check>,
+    pub(crate) sent_as_text: bool,
     pub(crate) help: Option<&'static str>,
     pub(crate) aliases: &'static [&'static str],
 }
@@ -102,6 +103,7 @@ impl Field {
             max_length: if matches!(kind, Kind::LongText) { 2_000 } else { 128 },
             range: (0, if matches!(kind, Kind::Money) { kernel::money::MAX_FEN } else { i32::MAX.into() }),
             check: None,
+            sent_as_text: false,
             help: None,
             aliases: &[],
         }
@@ -206,6 +208,11 @@ impl Field {
 
     pub fn check(self, check: Check) -> Self {
         Self { check: Some(check), ..self }
+    }
+
+    /// For a number that the wire contract has as a string, or links that it joins by commas.
+    pub fn sent_as_text(self) -> Self {
+        Self { sent_as_text: true, ..self }
     }
 
     pub fn help(self, help: &'static str) -> Self {

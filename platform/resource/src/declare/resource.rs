@@ -55,6 +55,8 @@ pub struct Resource {
     pub(crate) commands: Vec<RowCommand>,
     pub(crate) writer: Option<Box<dyn Writer>>,
     pub(crate) add_endpoint: Option<fn() -> Endpoint>,
+    pub(crate) find_endpoint: Option<fn() -> Endpoint>,
+    pub(crate) editable: Precondition,
     pub(crate) deletable: Precondition,
     pub(crate) title_column: Option<&'static str>,
     pub(crate) key_column: Option<&'static str>,
@@ -77,6 +79,8 @@ impl Resource {
             commands: Vec::new(),
             writer: None,
             add_endpoint: None,
+            find_endpoint: None,
+            editable: Precondition::default(),
             deletable: Precondition::default(),
             title_column: None,
             key_column: None,
@@ -119,6 +123,15 @@ impl Resource {
     /// The area serves `add`, because it is more than one transaction.
     pub fn add_served_by(self, endpoint: fn() -> Endpoint) -> Self {
         Self { add_endpoint: Some(endpoint), ..self }
+    }
+
+    /// The area serves `queryById`, because some may read a row without the page.
+    pub fn find_served_by(self, endpoint: fn() -> Endpoint) -> Self {
+        Self { find_endpoint: Some(endpoint), ..self }
+    }
+
+    pub fn editable_in(self, states: &'static [&'static str]) -> Self {
+        Self { editable: Precondition(states), ..self }
     }
 
     pub fn deletable_in(self, states: &'static [&'static str]) -> Self {
