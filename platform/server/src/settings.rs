@@ -4,6 +4,7 @@ use std::env;
 
 use anyhow::{Context, bail, ensure};
 use storage::S3Settings;
+use system::outbound::PrivateHosts;
 use tenant_router::MAIN_CLUSTER;
 
 const DEFAULT_MAX_CONNECTIONS: usize = 40;
@@ -20,6 +21,7 @@ pub(crate) struct Settings {
     /// `None` runs a local S3.
     pub(crate) s3: Option<S3Settings>,
     pub(crate) secret_key: Option<String>,
+    pub(crate) private_hosts: PrivateHosts,
     pub(crate) admin_password: Option<String>,
     /// How many proxies in front of us append to `X-Forwarded-For`.
     pub(crate) trusted_proxies: usize,
@@ -52,10 +54,16 @@ impl Settings {
             max_connections,
             s3: s3()?,
             secret_key,
+            private_hosts: private_hosts()?,
             admin_password: text("DOULIAN_ADMIN_PASSWORD"),
             trusted_proxies: parsed("DOULIAN_TRUSTED_PROXIES", "a number")?.unwrap_or(0),
         })
     }
+}
+
+fn private_hosts() -> anyhow::Result<PrivateHosts> {
+    let list = text("DOULIAN_PRIVATE_HOSTS").unwrap_or_default();
+    PrivateHosts::parse(&list).or_else(|host| bail!("DOULIAN_PRIVATE_HOSTS must be names or addresses, not {host:?}"))
 }
 
 fn cluster_urls() -> anyhow::Result<Vec<(String, String)>> {

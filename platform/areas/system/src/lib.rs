@@ -10,6 +10,7 @@ mod logs;
 mod menu;
 pub mod messaging;
 mod organization;
+pub mod outbound;
 mod password;
 mod reports;
 mod roles;

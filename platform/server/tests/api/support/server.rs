@@ -31,7 +31,7 @@ impl Server {
     pub fn shared() -> &'static Self {
         static SHARED: OnceLock<Server> = OnceLock::new();
         SHARED.get_or_init(|| {
-            let mut server = Self::stopped(&[("DOULIAN_TRUSTED_PROXIES", "1")]);
+            let mut server = Self::stopped(&[("DOULIAN_TRUSTED_PROXIES", "1"), ("DOULIAN_PRIVATE_HOSTS", "127.0.0.1")]);
             let mut shell = server.command_for("sh");
             shell.args(["-c", UNTIL_WE_EXIT, "sh"]).arg(server.folder.path()).arg(BINARY).stdin(Stdio::piped());
             server.spawn(shell, &[]);
