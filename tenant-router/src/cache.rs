@@ -20,6 +20,12 @@ where
         Self(moka::sync::Cache::builder().max_capacity(capacity).time_to_idle(TIME_TO_IDLE).build())
     }
 
+    /// For values of very different sizes: it holds about `bytes` in all.
+    pub fn of_size(bytes: u64, size_of: fn(&V) -> usize) -> Self {
+        let cache = moka::sync::Cache::builder().max_capacity(bytes).time_to_idle(TIME_TO_IDLE);
+        Self(cache.weigher(move |_, value| size_of(value).try_into().unwrap_or(u32::MAX)).build())
+    }
+
     pub fn get(&self, tenant: TenantId, version: i64, key: K) -> Option<V> {
         self.0.get(&(tenant, version, key))
     }

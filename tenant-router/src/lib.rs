@@ -20,5 +20,5 @@ pub use error::RouterError;
 pub use key::MasterKey;
 pub use policy::{PolicyCache, PolicySet, Role};
 pub use pool::{Connection, Pool, Priority};
-pub use router::TenantRouter;
+pub use router::{NoticeHint, TenantRouter};
 pub use tenant::{Tenant, TenantId, TenantRecord, TenantStatus};

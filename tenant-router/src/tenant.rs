@@ -1,5 +1,8 @@
 use std::fmt;
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use crate::{Connection, Pool, Priority, RouterError};
 
@@ -49,10 +52,24 @@ pub struct Tenant {
     pub record: TenantRecord,
     /// `None` when this node's settings lack the tenant's cluster.
     pub(crate) pool: Option<Pool>,
-    pub(crate) last_state_version: AtomicI64,
+    last_state_version: AtomicI64,
+    last_active: Mutex<Option<Instant>>,
 }
 
 impl Tenant {
+    pub(crate) fn new(record: TenantRecord, pool: Option<Pool>) -> Self {
+        Self { record, pool, last_state_version: AtomicI64::new(0), last_active: Mutex::default() }
+    }
+
+    /// Notes a request that somebody made, as opposed to a poll.
+    pub fn saw_activity(&self) {
+        *self.last_active.lock() = Some(Instant::now());
+    }
+
+    pub fn was_active_within(&self, span: Duration) -> bool {
+        self.last_active.lock().is_some_and(|at| at.elapsed() < span)
+    }
+
     pub fn id(&self) -> TenantId {
         self.record.id
     }

@@ -5,6 +5,7 @@ use tenant_router::TenantRouter;
 
 use crate::Catalog;
 use crate::auth::{Callers, Tokens};
+use crate::dispatch::Polls;
 use crate::files::ObjectStore;
 use crate::secret::Signer;
 
@@ -15,6 +16,7 @@ pub struct App {
     pub tokens: Tokens,
     pub(crate) signer: Signer,
     pub(crate) callers: Callers,
+    pub(crate) polls: Polls,
     /// Private, so that files are reached only under a tenant's prefix.
     pub(crate) store: Arc<dyn ObjectStore>,
     services: Vec<Box<dyn Any + Send + Sync>>,
@@ -26,6 +28,7 @@ impl App {
             tokens: Tokens::new(&router.key().derive("access-token")),
             signer: Signer::new(&router.key().derive("signatures")),
             callers: Callers::default(),
+            polls: Polls::default(),
             router,
             catalog,
             store,

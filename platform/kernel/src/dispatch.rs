@@ -1,9 +1,12 @@
 //! The way of every call: find the tenant, find the caller, check the permission, run the endpoint.
 
+mod poll;
+
 use std::sync::Arc;
 
 use tenant_router::{Address, Priority, Tenant, TenantStatus};
 
+pub(crate) use self::poll::Polls;
 use crate::auth::{Claims, Identity, Verdict};
 use crate::endpoint::Work;
 use crate::{
@@ -97,7 +100,13 @@ impl App {
         request: Request,
     ) -> Result<Reply> {
         let call = Arc::new(describe_call(endpoint, &identity, request)?);
+        if !endpoint.polled {
+            tenant.saw_activity();
+        }
         match (&endpoint.work, &identity) {
+            (Work::Query(query), Identity::Session(claims)) if endpoint.polled => {
+                return Box::pin(self.poll(endpoint, query, tenant, *claims, call)).await;
+            }
             (Work::Query(query), Identity::Session(claims)) if endpoint.optimistic => {
                 if let Some((actor, clock, guard)) = self.callers.guess(&tenant, claims) {
                     let mut op = self.new_context(&tenant, actor, clock, &call).open().await?;

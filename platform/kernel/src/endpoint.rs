@@ -131,7 +131,7 @@ where
 }
 
 pub type SchemaSource = Arc<dyn Fn(&mut SchemaGenerator) -> Schema + Send + Sync>;
-type OpFn<Out> = Box<dyn for<'a> Fn(&'a mut Op) -> BoxFuture<'a, Result<Out>> + Send + Sync>;
+pub(crate) type OpFn<Out> = Box<dyn for<'a> Fn(&'a mut Op) -> BoxFuture<'a, Result<Out>> + Send + Sync>;
 type ContextFn = Box<dyn for<'a> Fn(&'a Context) -> BoxFuture<'a, Result<Reply>> + Send + Sync>;
 
 pub(crate) enum Work {
@@ -155,6 +155,7 @@ pub struct Endpoint {
     pub resource: Option<&'static str>,
     pub(crate) operation: Operation,
     pub(crate) optimistic: bool,
+    pub(crate) polled: bool,
     pub(crate) serves_suspended: bool,
     pub(crate) work: Work,
 }
@@ -230,6 +231,7 @@ impl Endpoint {
             resource: None,
             operation: Operation::Edit,
             optimistic: false,
+            polled: false,
             serves_suspended: false,
             work,
         }
@@ -255,6 +257,12 @@ impl Endpoint {
     /// Lets a query start from the cached caller and confirm it inside its own statement; see [`Op::guard`].
     pub fn optimistic(self) -> Self {
         Self { optimistic: true, ..self }
+    }
+
+    /// Marks the notice poll, a query without parameters: a session's answer is repeated, unchecked,
+    /// for up to a minute or until the tenant's notice counter is raised.
+    pub fn polled(self) -> Self {
+        Self { polled: true, ..self }
     }
 
     /// Answers for a suspended tenant too, so that its login page can say so.

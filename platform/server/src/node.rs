@@ -51,6 +51,8 @@ impl Node {
         router.reload().await?;
         let app = App::new(router, catalog, Arc::new(S3Store(bucket.clone())))
             .with(resources)
+            .with(wiring::message_templates())
+            .with(settings.private_hosts.clone())
             .with(Provisioner::new(installation.clone()));
         Ok(Self { app: Arc::new(app), bucket, private_cluster, installation, _local_s3: local_s3 })
     }

@@ -70,7 +70,7 @@ async fn prepare(node: &Node, settings: &Settings, address: SocketAddr, with_dem
 
 async fn run(node: &Node, settings: &Settings, listener: TcpListener, stop: CancellationToken) -> anyhow::Result<()> {
     let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-    let server = axum::serve(listener, http::service(node.app.clone(), settings))
+    let server = axum::serve(listener, http::service(node.app.clone(), settings, stop.clone()))
         .with_graceful_shutdown(stop.clone().cancelled_owned());
     // Each on a task of its own, so that they run on the worker threads.
     let server = tokio::spawn(server.into_future());

@@ -7,10 +7,16 @@ use kernel::files::{self, Object, ObjectStore};
 use kernel::{Catalog, Error, Result};
 use resource::Resources;
 use storage::{Bucket, StorageError};
+use system::messaging::BuiltInTemplates;
 
 pub fn declarations() -> (Catalog, Resources) {
     let business = [catalog::area(), network::area(), machines::area()];
     resource::assemble(system::areas().into_iter().chain(business).collect())
+}
+
+/// An area that ships message templates of its own lists them here.
+pub(crate) fn message_templates() -> BuiltInTemplates {
+    BuiltInTemplates::with([])
 }
 
 pub(crate) struct S3Store(pub(crate) Bucket);

@@ -5,7 +5,7 @@ use tenant_router::{Cluster, MAIN_CLUSTER, MasterKey, TenantId};
 
 use crate::{ddl, master_key, migrate};
 
-const REGISTRY_MIGRATIONS: [Migration; 1] = [migration!("0001_registry")];
+const REGISTRY_MIGRATIONS: [Migration; 2] = [migration!("0001_registry"), migration!("0002_notices")];
 
 /// The names of one installation's databases and roles.
 #[derive(Clone)]

@@ -1,13 +1,14 @@
+mod notices;
 mod watch;
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::sync::atomic::AtomicI64;
 
 use parking_lot::RwLock;
 use sqlx::AssertSqlSafe;
 use tokio::sync::Notify;
 
+pub use self::notices::NoticeHint;
 use crate::{Address, Cluster, Connection, MasterKey, RouterError, Tenant, TenantId, TenantRecord, TenantStatus};
 
 const SELECT_RECORDS: &str = "SELECT id, version, code, name, status, sandbox, host, primary_color, logo, cluster, \
@@ -20,12 +21,19 @@ pub struct TenantRouter {
     key: MasterKey,
     tenants: RwLock<HashMap<TenantId, Arc<Tenant>>>,
     wakeups: Notify,
+    listeners: notices::Listeners,
 }
 
 impl TenantRouter {
     pub fn new(main: Arc<Cluster>, others: Vec<Arc<Cluster>>, key: MasterKey) -> Arc<Self> {
         let clusters = std::iter::once(main).chain(others).collect();
-        Arc::new(Self { clusters, key, tenants: RwLock::default(), wakeups: Notify::new() })
+        Arc::new(Self {
+            clusters,
+            key,
+            tenants: RwLock::default(),
+            wakeups: Notify::new(),
+            listeners: Default::default(),
+        })
     }
 
     pub fn key(&self) -> &MasterKey {
@@ -120,7 +128,7 @@ impl TenantRouter {
                 cluster.pool(&record.database_name, &record.login_role, &self.key.database_password(record.id))
             }),
         };
-        let tenant = Arc::new(Tenant { record, pool, last_state_version: AtomicI64::new(0) });
+        let tenant = Arc::new(Tenant::new(record, pool));
         tenants.insert(tenant.id(), tenant.clone());
         tenant
     }

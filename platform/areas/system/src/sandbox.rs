@@ -64,5 +64,6 @@ async fn move_clock(op: &mut Op, to: Clock) -> Result<Json> {
     if goes_back || (!was_set && to.frozen_at.is_some()) {
         tenancy::jobs::restart_schedules(op, to.now()).await?;
     }
+    crate::messaging::refresh_bells(op, None);
     Json::of(&ClockOut::from(to))
 }

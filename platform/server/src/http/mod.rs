@@ -1,4 +1,5 @@
-//! The HTTP front: every API route comes from the catalog, and so has an access rule.
+//! The HTTP front: every API route comes from the catalog, and so has an access rule. The
+//! notice socket alone is opened by a ticket.
 
 mod body;
 mod health;
@@ -6,6 +7,7 @@ mod metrics;
 pub(crate) mod openapi;
 mod request;
 mod response;
+mod socket;
 mod web;
 
 use std::net::SocketAddr;
@@ -19,6 +21,7 @@ use axum::response::Response;
 use axum::routing::{MethodFilter, any, get, on};
 use axum::{Router, ServiceExt};
 use kernel::{App, Endpoint, Method, Reply, TenantId};
+use tokio_util::sync::CancellationToken;
 use tower::ServiceBuilder;
 use tower::util::MapRequest;
 use tower_http::catch_panic::CatchPanicLayer;
@@ -33,11 +36,16 @@ struct Front {
     app: Arc<App>,
     trusted_proxies: usize,
     metrics: Metrics,
+    stop: CancellationToken,
 }
 
 type Service = MapRequest<Router, fn(Request) -> Request>;
 
-pub(crate) fn service(app: Arc<App>, settings: &Settings) -> IntoMakeServiceWithConnectInfo<Service, SocketAddr> {
+pub(crate) fn service(
+    app: Arc<App>,
+    settings: &Settings,
+    stop: CancellationToken,
+) -> IntoMakeServiceWithConnectInfo<Service, SocketAddr> {
     let mut router = Router::new();
     for endpoint in &app.catalog.endpoints {
         let methods = endpoint
@@ -59,6 +67,7 @@ pub(crate) fn service(app: Arc<App>, settings: &Settings) -> IntoMakeServiceWith
             &format!("{API_BASE}/openapi.json"),
             get(async || ([(header::CONTENT_TYPE, "application/json")], description)),
         )
+        .route(&format!("{API_BASE}/websocket/{{userId}}"), get(socket::open))
         .route(
             &format!("{API_BASE}/{{*unknown}}"),
             any(async || response::status_only(StatusCode::NOT_FOUND, "接口不存在")),
@@ -68,7 +77,12 @@ pub(crate) fn service(app: Arc<App>, settings: &Settings) -> IntoMakeServiceWith
         .route("/metrics", get(metrics::expose))
         .fallback(get(web::serve).layer(CompressionLayer::new()))
         .layer(CatchPanicLayer::custom(response::panicked))
-        .with_state(Arc::new(Front { app, trusted_proxies: settings.trusted_proxies, metrics: Metrics::default() }));
+        .with_state(Arc::new(Front {
+            app,
+            trusted_proxies: settings.trusted_proxies,
+            metrics: Metrics::default(),
+            stop,
+        }));
     let tidy: fn(Request) -> Request = tidy_path;
     ServiceBuilder::new().map_request(tidy).service(router).into_make_service_with_connect_info()
 }
