@@ -28,6 +28,8 @@ interface Props extends Extensions {
   pinned?: Filter;
   /** Shown beside the title. */
   aside?: ReactNode;
+  /** Buttons of the page's own, after the generic ones. */
+  actions?: ReactNode;
 }
 
 /** The whole list page of a resource, built from what the server says this user may do. */
@@ -44,14 +46,21 @@ export function ResourceList(props: Props) {
 
 type Described = Props & { resource: ResourceDescription; list: List };
 
-function DescribedList({ resource, list, pinned = {}, aside, ...extensions }: Described) {
+function DescribedList({ resource, list, pinned = {}, aside, actions, ...extensions }: Described) {
   const show = useShow();
   const selection = useSelection(list);
   const columns = useColumnChoice(resource);
   const { verbs, commands } = resource;
 
   const onAdd = verbs.includes('add')
-    ? () => show(<AddDialog resource={resource} onAdded={extensions.onAdded} />)
+    ? () =>
+        show(
+          <AddDialog
+            resource={resource}
+            onAdded={extensions.onAdded}
+            extra={extensions.formExtra?.()}
+          />,
+        )
     : undefined;
   const onImport = verbs.includes('import')
     ? () => show(<ImportDialog resource={resource} />)
@@ -89,6 +98,7 @@ function DescribedList({ resource, list, pinned = {}, aside, ...extensions }: De
               新增
             </Button>
           )}
+          {actions}
         </>
       }
     >

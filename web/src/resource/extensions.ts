@@ -14,4 +14,6 @@ export interface Extensions {
   /** By field name: shows that field in the table and the detail view. */
   renderers?: Record<string, (row: Row) => ReactNode>;
   onAdded?: (row: Row) => void;
+  /** Shown under the fields of the add and edit forms, where `Form.useFormInstance` reads them. */
+  formExtra?: (edited?: Row) => ReactNode;
 }

@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react';
 import { resourceApi } from '../../api/resource';
 import type { Row } from '../../api/rows';
 import type { ResourceDescription } from '../../api/types';
@@ -8,9 +9,10 @@ import { FormDialog } from './FormDialog';
 interface Props {
   resource: ResourceDescription;
   onAdded?: (row: Row) => void;
+  extra?: ReactNode;
 }
 
-export function AddDialog({ resource, onAdded }: Props) {
+export function AddDialog({ resource, onAdded, extra }: Props) {
   const { base } = resource;
   const fields = resource.fields.filter((field) => field.onAdd);
   const add = useCommand(resourceApi(base).add, {
@@ -24,6 +26,7 @@ export function AddDialog({ resource, onAdded }: Props) {
       base={base}
       title={`新增${resource.noun}`}
       fields={fields}
+      extra={extra}
       onSubmit={(values) => add.mutateAsync(filledValues(fields, values))}
     />
   );

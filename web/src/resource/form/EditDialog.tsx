@@ -1,6 +1,6 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { Form } from 'antd';
-import { useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { ApiError } from '../../api/errors';
 import { resourceApi } from '../../api/resource';
 import type { Row, Values } from '../../api/rows';
@@ -19,7 +19,13 @@ function conflictMessage(fields: FieldDescription[], seen: Row, latest: Row): st
   return `这条记录刚被 ${latest.updateBy ?? '他人'} 修改${what}。已载入最新内容并保留您的改动，请核对后再次保存。`;
 }
 
-export function EditDialog({ resource, row }: { resource: ResourceDescription; row: Row }) {
+interface Props {
+  resource: ResourceDescription;
+  row: Row;
+  extra?: ReactNode;
+}
+
+export function EditDialog({ resource, row, extra }: Props) {
   const { base } = resource;
   const api = resourceApi(base);
   const fields = resource.fields.filter((field) => field.onEdit);
@@ -54,6 +60,7 @@ export function EditDialog({ resource, row }: { resource: ResourceDescription; r
       title={`编辑「${titleOf(resource, row)}」`}
       fields={fields}
       form={form}
+      extra={extra}
       initialValues={row}
       onSubmit={save}
     />

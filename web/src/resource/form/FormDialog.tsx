@@ -17,6 +17,8 @@ interface Props {
   form?: FormInstance<Values>;
   /** Shown above the fields. */
   intro?: ReactNode;
+  /** Shown under them, inside the form. */
+  extra?: ReactNode;
   okText?: string;
   danger?: boolean;
   /** The dialog closes when this succeeds, and shows why if it fails. */
@@ -123,6 +125,7 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
             <FieldInput base={base} field={field} />
           </Form.Item>
         ))}
+        {props.extra && <div className={styles.fullRow}>{props.extra}</div>}
       </Form>
     </Dialog>
   );
