@@ -1,5 +1,6 @@
+use std::collections::HashMap;
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use futures_util::future::BoxFuture;
@@ -19,6 +20,19 @@ pub struct Upload {
     pub path: TempPath,
 }
 
+/// The built-in dictionaries that a tenant has changed, by code, each in the tenant's order.
+pub type OwnDictionaries = HashMap<String, Vec<OwnItem>>;
+
+#[derive(sqlx::FromRow)]
+pub struct OwnItem {
+    pub value: String,
+    pub text: String,
+    pub color: Option<String>,
+    pub enabled: bool,
+    /// If not, the code's entry holds and only the place in the order is the tenant's.
+    pub customized: bool,
+}
+
 /// What was asked, by a request, a job or the command line.
 pub struct Call {
     pub title: String,
@@ -32,6 +46,8 @@ pub struct Call {
     pub session: Option<Id>,
     pub idempotency_key: Option<String>,
     pub started: Instant,
+    /// Read when first needed, so that one call words everything alike.
+    pub dictionaries: OnceLock<Arc<OwnDictionaries>>,
 }
 
 impl Call {
@@ -48,6 +64,7 @@ impl Call {
             session: None,
             idempotency_key: None,
             started: Instant::now(),
+            dictionaries: OnceLock::new(),
         }
     }
 
@@ -86,6 +103,14 @@ impl Context {
 
     pub fn user_id(&self) -> Result<Id> {
         self.actor.user_id.ok_or_else(Error::unauthenticated)
+    }
+
+    /// The same actor, as if calling `resource` under `permission`: for the scope of another page's rows.
+    pub fn under(&self, resource: &'static str, permission: &str) -> Result<Self> {
+        self.require(permission)?;
+        let call = Call::new(&self.call.title, &self.call.path);
+        let call = Call { permission: Some(permission.into()), resource: Some(resource), ..call };
+        Ok(Self { call: Arc::new(call), ..self.clone() })
     }
 
     pub fn in_background(&self) -> Self {

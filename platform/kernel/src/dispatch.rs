@@ -35,7 +35,7 @@ impl App {
         let mut claims = token.and_then(|token| self.tokens.verify(token));
         if endpoint.access != Access::Public {
             claims.ok_or_else(Error::unauthenticated)?;
-        } else if address.id.is_some() || address.code.is_some() {
+        } else if !endpoint.heeds_token && (address.id.is_some() || address.code.is_some()) {
             // A browser may still hold another tenant's token when it opens a login page or a link.
             claims = None;
         }
@@ -60,7 +60,7 @@ impl App {
 
     pub async fn run(self: &Arc<Self>, endpoint: &Endpoint, admitted: Admitted, request: Request) -> Result<Reply> {
         let identity = match admitted.claims {
-            Some(claims) if endpoint.access != Access::Public => Identity::Session(claims),
+            Some(claims) if endpoint.access != Access::Public || endpoint.heeds_token => Identity::Session(claims),
             _ => Identity::Given(Arc::default()),
         };
         self.run_as(endpoint, admitted.tenant, identity, request).await

@@ -156,6 +156,7 @@ pub struct Endpoint {
     pub(crate) operation: Operation,
     pub(crate) optimistic: bool,
     pub(crate) polled: bool,
+    pub(crate) heeds_token: bool,
     pub(crate) serves_suspended: bool,
     pub(crate) work: Work,
 }
@@ -232,6 +233,7 @@ impl Endpoint {
             operation: Operation::Edit,
             optimistic: false,
             polled: false,
+            heeds_token: false,
             serves_suspended: false,
             work,
         }
@@ -263,6 +265,11 @@ impl Endpoint {
     /// for up to a minute or until the tenant's notice counter is raised.
     pub fn polled(self) -> Self {
         Self { polled: true, ..self }
+    }
+
+    /// Lets a public endpoint know its caller, if one is signed in.
+    pub fn heeding_token(self) -> Self {
+        Self { heeds_token: true, ..self }
     }
 
     /// Answers for a suspended tenant too, so that its login page can say so.

@@ -7,16 +7,19 @@ use std::path::Path;
 use async_trait::async_trait;
 use bytes::Bytes;
 use chrono::{TimeDelta, Utc};
-use futures_util::TryStreamExt;
-use futures_util::stream::BoxStream;
+use futures_util::stream::{self, BoxStream};
+use futures_util::{StreamExt, TryStreamExt};
 use tempfile::{NamedTempFile, TempPath};
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::secret::random_token;
 use crate::{Context, Download, Error, Id, Op, Result, Time};
 
 /// How long uploads, exports and error reports are kept, and links to them work.
 pub const TEMPORARY_FOR: TimeDelta = TimeDelta::hours(24);
+
+const HOUR: i64 = 3_600;
+const CHUNK_BYTES: usize = 64 << 10;
 
 pub struct Object {
     pub size: u64,
@@ -47,19 +50,42 @@ pub fn scratch_file() -> Result<TempPath> {
     Ok(NamedTempFile::with_prefix("doulian-")?.into_temp_path())
 }
 
+/// Sends a scratch file, and removes it when the download ends.
+pub async fn download_scratch(path: TempPath, name: String, content_type: &str) -> Result<Download> {
+    let file = tokio::fs::File::open(&path).await?;
+    let size = file.metadata().await?.len();
+    let body = stream::try_unfold((file, path), |(mut file, path)| async move {
+        let mut chunk = Vec::with_capacity(CHUNK_BYTES);
+        let read = file.read_buf(&mut chunk).await?;
+        io::Result::Ok((read > 0).then(|| (Bytes::from(chunk), (file, path))))
+    });
+    Ok(Download { name, content_type: content_type.into(), size, body: body.boxed() })
+}
+
 impl Op {
     /// Records a temporary file of the actor's. Its content follows with [`Context::put_object`].
     pub async fn reserve_file(&mut self, name: &str, content_type: &str) -> Result<StoredFile> {
+        self.reserve(None, name, content_type).await
+    }
+
+    /// `upload` is the path and the size of a file that a row may come to keep.
+    async fn reserve(&mut self, upload: Option<(&str, u64)>, name: &str, content_type: &str) -> Result<StoredFile> {
+        let (path, size) = upload.unzip();
+        let key = path.map_or_else(|| format!("temporary/{}", random_token()), |path| format!("uploads/{path}"));
         let reserve = sqlx::query_as(
-            "INSERT INTO stored_file (key, name, content_type, user_id, expires_at) VALUES ($1, $2, $3, $4, $5) \
-             RETURNING id, key, name, content_type, user_id",
+            "INSERT INTO stored_file (key, name, content_type, user_id, expires_at, path, size, create_by, create_time) \
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING id, key, name, content_type, user_id",
         );
         Ok(reserve
-            .bind(format!("temporary/{}", random_token()))
+            .bind(key)
             .bind(name)
             .bind(content_type)
             .bind(self.actor.user_id)
             .bind(Time(Utc::now() + TEMPORARY_FOR))
+            .bind(path)
+            .bind(size.map(|size| size as i64))
+            .bind(self.actor.username.clone())
+            .bind(self.now())
             .fetch_one(self.db())
             .await?)
     }
@@ -90,6 +116,20 @@ impl Context {
         self.app.store.delete(&self.object_key(key)).await
     }
 
+    /// Keeps `content` under `path`. It is a temporary file of the actor's until a row takes it.
+    pub async fn store_upload(&self, content: &Path, path: &str, name: &str, content_type: &str) -> Result<StoredFile> {
+        let size = tokio::fs::metadata(content).await?.len();
+        let file = self.open().await?.reserve(Some((path, size)), name, content_type).await?;
+        self.put_object(&file.key, content).await.map(|()| file)
+    }
+
+    pub async fn remove_file(&self, id: Id, key: &str) -> Result<()> {
+        // The object first: a row without one is harmless, an object without a row would stay for good.
+        self.delete_object(key).await?;
+        sqlx::query("DELETE FROM stored_file WHERE id = $1").bind(id).execute(self.open().await?.db()).await?;
+        Ok(())
+    }
+
     pub async fn download(&self, file: StoredFile) -> Result<Download> {
         let Object { size, body } = self.get_object(&file.key).await?;
         Ok(Download { name: file.name, content_type: file.content_type, size, body })
@@ -108,9 +148,17 @@ impl Context {
 
     /// An address under the API base that fetches the file without a token, for a limited time.
     pub fn link_to(&self, file: &StoredFile) -> String {
-        let (tenant, expires) = (self.tenant.id(), (Utc::now() + TEMPORARY_FOR).timestamp());
-        let signature = self.app.signer.sign(&self.link_message(file.id, expires));
-        format!("/sys/common/static/{}?tenantId={tenant}&expires={expires}&signature={signature}", file.id)
+        self.link_until(file.id, (Utc::now() + TEMPORARY_FOR).timestamp())
+    }
+
+    /// The same for one to two hours. It changes only on the hour, so that browsers can cache an image.
+    pub fn brief_link_to(&self, file: Id) -> String {
+        self.link_until(file, (Utc::now().timestamp() / HOUR + 2) * HOUR)
+    }
+
+    fn link_until(&self, file: Id, expires: i64) -> String {
+        let (tenant, signature) = (self.tenant.id(), self.app.signer.sign(&self.link_message(file, expires)));
+        format!("/sys/common/static/{file}?tenantId={tenant}&expires={expires}&signature={signature}")
     }
 
     pub fn check_link(&self, file: Id, expires: i64, signature: &str) -> Result<()> {

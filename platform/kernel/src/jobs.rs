@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use chrono::{Days, NaiveTime};
 use futures_util::future::BoxFuture;
 use schemars::JsonSchema;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::audit::Operation;
@@ -30,11 +30,28 @@ impl Cadence {
 
 type JobFn = Arc<dyn for<'a> Fn(&'a JobRun) -> BoxFuture<'a, Result<Value>> + Send + Sync>;
 
+/// What lets a tenant run a kind on a schedule of its own. The job gets [`ScheduledIn`], runs as
+/// whoever last saved the schedule, and answers with a sentence on what it did.
+#[derive(Clone, Copy)]
+pub struct Offer {
+    pub description: &'static str,
+    /// What to enter as the parameter, if it takes one.
+    pub parameter_help: Option<&'static str>,
+    /// Refuses a bad parameter, or an actor who may not do this. Asked at each save and each run.
+    pub check: fn(&Context, &str) -> Result<()>,
+}
+
+#[derive(Deserialize)]
+pub struct ScheduledIn {
+    pub parameter: Option<String>,
+}
+
 #[derive(Clone)]
 pub struct JobKind {
     pub name: &'static str,
     pub title: &'static str,
     pub cadence: Option<Cadence>,
+    pub offer: Option<Offer>,
     pub operation: Operation,
     pub run: JobFn,
 }
@@ -53,12 +70,17 @@ impl JobKind {
                 Ok(serde_json::to_value(handler.call(job, input).await?)?)
             })
         });
-        Self { name, title, cadence: None, operation: Operation::Edit, run }
+        Self { name, title, cadence: None, offer: None, operation: Operation::Edit, run }
     }
 
     /// How the operation log files its commands.
     pub fn operation(self, operation: Operation) -> Self {
         Self { operation, ..self }
+    }
+
+    /// Offers it on the page of scheduled jobs.
+    pub fn offered(self, offer: Offer) -> Self {
+        Self { offer: Some(offer), ..self }
     }
 
     /// Runs it in every tenant on a schedule. Missed ticks run once.
@@ -135,9 +157,14 @@ impl Op {
         .bind(self.now())
         .fetch_one(self.db())
         .await?;
+        self.wake_workers();
+        self.own_job(id).await
+    }
+
+    /// Has a worker look at the tenant's jobs and schedules once this transaction has committed.
+    pub fn wake_workers(&mut self) {
         let (router, tenant) = (self.app.router.clone(), self.tenant.id());
         self.after_commit(async move { Ok(router.wake(tenant).await?) });
-        self.own_job(id).await
     }
 
     pub async fn own_job(&mut self, id: Id) -> Result<Job> {
@@ -147,7 +174,7 @@ impl Op {
     }
 
     pub async fn own_recent_jobs(&mut self) -> Result<Vec<Job>> {
-        let recent = sqlx::query_as(select_jobs!("WHERE user_id = $1 ORDER BY id DESC LIMIT 20"));
+        let recent = sqlx::query_as(select_jobs!("WHERE user_id = $1 AND NOT scheduled ORDER BY id DESC LIMIT 20"));
         Ok(recent.bind(self.actor.user_id).fetch_all(self.db()).await?)
     }
 }

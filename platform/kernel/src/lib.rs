@@ -25,7 +25,7 @@ pub use actor::{Actor, HeldRole, Reach};
 pub use app::App;
 pub use catalog::{Audience, Catalog, Folder, Migration, Module, Page, Permission, PermissionKind};
 pub use clock::{Clock, Time};
-pub use context::{Call, Context, Op, Upload};
+pub use context::{Call, Context, Op, OwnDictionaries, OwnItem, Upload};
 pub use dispatch::{Admitted, Request};
 pub use endpoint::{Access, Download, Endpoint, Handler, Json, Method, Output, Reply, SchemaSource};
 pub use error::{Error, ErrorKind, Result};

@@ -10,6 +10,11 @@ impl Op {
         Ok(())
     }
 
+    /// For a change to the tenant's [`crate::OwnDictionaries`], which lists cache beside their caller.
+    pub async fn raise_wording_version(&mut self) -> Result<()> {
+        self.raise_access_version().await
+    }
+
     /// For a change to a role or its grants.
     pub async fn raise_policy_version(&mut self) -> Result<()> {
         let raise = "UPDATE tenant_state SET version = version + 1, policy_version = policy_version + 1";

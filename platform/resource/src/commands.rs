@@ -4,7 +4,7 @@ use kernel::{Error, Id, Op, Params, Result};
 
 use crate::declare::{Effect, Precondition};
 use crate::read::{self, IdIn};
-use crate::{Resource, Resources, Row, RowCommand, RowIn, history, input, links, table};
+use crate::{Resource, Resources, Row, RowCommand, RowIn, attachments, history, input, links, table};
 
 pub(crate) async fn serve(op: &mut Op, params: Params) -> Result<Row> {
     let resource = Resources::current(op);
@@ -26,6 +26,9 @@ pub async fn run_command(op: &mut Op, resource: &'static Resource, name: &str, i
     let before = read::lock(op, resource, id).await?;
     check_state(&before, command.from, command.title)?;
     links::resolve(op, &mut input, None).await?;
+    for (field, paths) in input.0.iter().filter(|(field, _)| field.file_rule().is_some()) {
+        attachments::attach(op, resource, id, field, paths.texts()).await?;
+    }
     let answer = match &command.effect {
         Effect::Transition(status) => table::set_status(op, resource, id, status).await.map(|()| id)?,
         Effect::Run(run) => run(op, RowIn { row: before.clone(), input }).await?,
@@ -37,6 +40,9 @@ pub async fn run_command(op: &mut Op, resource: &'static Resource, name: &str, i
 pub(crate) fn check_state(row: &Row, allowed: Precondition, action: &str) -> Result<()> {
     if allowed.holds_for(row) {
         return Ok(());
+    }
+    if let Some(objection) = allowed.objection_to(row) {
+        return Err(Error::conflict(format!("{}{objection}，不能{action}", row.resource().name_of(row))));
     }
     let status = row.status().map_or("未知", |status| status.text);
     Err(Error::conflict(format!("{}的状态是「{status}」，不能{action}", row.resource().name_of(row))))

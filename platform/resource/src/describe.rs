@@ -4,7 +4,7 @@ use kernel::{Context, NoInput, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Field, Kind, Resources, Value};
+use crate::{Field, FileRule, Kind, Resources, Value, Wording, attachments};
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -33,7 +33,7 @@ struct ImportLimits {
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct FieldDescription {
+pub struct FieldDescription {
     name: &'static str,
     label: &'static str,
     kind: FieldKind,
@@ -51,6 +51,23 @@ struct FieldDescription {
     default_value: Option<serde_json::Value>,
     help: Option<&'static str>,
     by_code: bool,
+    files: Option<FileLimits>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FileLimits {
+    most: usize,
+    max_bytes: u64,
+    images_only: bool,
+    extensions: Vec<&'static str>,
+}
+
+impl From<FileRule> for FileLimits {
+    fn from(rule: FileRule) -> Self {
+        let extensions = attachments::extensions(rule);
+        Self { most: rule.most, max_bytes: rule.max_bytes(), images_only: rule.images_only, extensions }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -69,15 +86,18 @@ enum FieldKind {
     Id,
     Choice,
     Choices,
+    File,
+    Files,
     Link,
     Links,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct ChoiceOption {
-    value: &'static str,
-    text: &'static str,
-    color: Option<&'static str>,
+    value: String,
+    text: String,
+    color: Option<String>,
+    disabled: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -92,6 +112,8 @@ struct CommandDescription {
 
 pub(crate) async fn describe(context: &Context, _: NoInput) -> Result<ResourceDescription> {
     let (resource, actor) = (Resources::current(context), &context.actor);
+    let wording = Wording::of_flow(context).await?;
+    let field = |declared| field(declared, &wording);
     let visible = || resource.fields.iter().filter(|field| !field.is_masked_for(context));
     let searched: Vec<_> = visible().filter(|field| field.searchable).map(|field| field.label).collect();
     let verbs = resource.verbs.iter().filter(|(_, permission)| actor.holds(permission)).map(|(verb, _)| verb.name());
@@ -119,8 +141,18 @@ pub(crate) async fn describe(context: &Context, _: NoInput) -> Result<ResourceDe
     })
 }
 
-fn field(field: &'static Field) -> FieldDescription {
-    let entries = field.dictionary().map_or(&[][..], |dictionary| dictionary.entries);
+/// For a form whose fields are no resource's.
+pub fn describe_fields(fields: &'static [Field]) -> Vec<FieldDescription> {
+    fields.iter().map(|declared| field(declared, &Wording::default())).collect()
+}
+
+fn field(field: &'static Field, wording: &Wording) -> FieldDescription {
+    let options = wording.of_field(field).into_iter().map(|choice| ChoiceOption {
+        value: choice.value.into(),
+        text: choice.text.into(),
+        color: choice.color.map(String::from),
+        disabled: !choice.enabled,
+    });
     FieldDescription {
         name: &field.name,
         label: field.label,
@@ -132,14 +164,12 @@ fn field(field: &'static Field) -> FieldDescription {
         column: field.readable && field.listed,
         filter: field.filter,
         importable: field.is_importable(),
-        options: entries
-            .iter()
-            .map(|entry| ChoiceOption { value: entry.value, text: entry.text, color: entry.color })
-            .collect(),
+        options: options.collect(),
         max_length: field.is_textual().then_some(field.max_length),
         default_value: field.default.as_ref().map(Value::to_json),
         help: field.help,
         by_code: matches!(field.kind, Kind::Link { by_code: true, .. }),
+        files: field.file_rule().map(FileLimits::from),
     }
 }
 
@@ -158,6 +188,8 @@ fn kind(kind: Kind) -> FieldKind {
         Kind::Id => FieldKind::Id,
         Kind::Choice(_) => FieldKind::Choice,
         Kind::Choices(_) => FieldKind::Choices,
+        Kind::File(_) => FieldKind::File,
+        Kind::Files(_) => FieldKind::Files,
         Kind::Link { .. } => FieldKind::Link,
         Kind::Links { .. } => FieldKind::Links,
     }

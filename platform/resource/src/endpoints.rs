@@ -4,10 +4,13 @@ use kernel::audit::Operation;
 use kernel::{Access, Endpoint, Method};
 
 use crate::declare::Effect;
-use crate::{Resource, Verb, bulk, commands, describe, export, history, import, links, read, schema, write};
+use crate::{
+    Resource, Verb, attachments, bulk, commands, describe, export, history, import, links, read, schema, write,
+};
 
 pub(crate) fn of(resource: &'static Resource) -> Vec<Endpoint> {
     let mut endpoints = reading(resource);
+    endpoints.extend(attachments::endpoint(resource));
     for (verb, permission) in &resource.verbs {
         endpoints.extend(of_verb(resource, *verb, permission));
     }
@@ -77,16 +80,24 @@ fn of_verb(resource: &'static Resource, verb: Verb, permission: &str) -> Vec<End
         }
         Verb::Import => (Operation::Import, import::endpoints(resource, title, permission)),
         Verb::Export => {
-            let own = &[
+            let own: &[_] = &[
                 ("selections", "Only these ids, joined by commas."),
                 ("columns", "Only these fields, joined by commas."),
             ];
             let now = Endpoint::flow(path("exportXls"), title, permission, export::export_now).via(&[Method::Get]);
             let job = Endpoint::command(path("exportStart"), title, permission, export::start);
-            (
-                Operation::Export,
-                vec![now.takes(schema::filters(resource, own)), job.gives(schema::job::<export::ExportResult>())],
-            )
+            let mut all =
+                vec![now.takes(schema::filters(resource, own)), job.gives(schema::job::<export::ExportResult>())];
+            if resource.fields.iter().any(|field| field.file_rule().is_some()) {
+                let zip = Endpoint::flow(
+                    path("exportZip"),
+                    &format!("{title}：打包下载"),
+                    permission,
+                    attachments::export_zip,
+                );
+                all.push(zip.via(&[Method::Get]).takes(schema::filters(resource, &own[..1])));
+            }
+            (Operation::Export, all)
         }
     };
     endpoints.into_iter().map(|endpoint| endpoint.operation(operation)).collect()

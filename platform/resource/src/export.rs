@@ -11,17 +11,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sheets::{ColumnKind, OutCell, OutColumn};
 use sqlx::Row as _;
+use tempfile::TempPath;
 use tokio::sync::mpsc;
 
+use crate::attachments::{self, Attachment};
 use crate::row::View;
 use crate::sql::Binds;
-use crate::{Field, Kind, Resource, Resources, Row, Value, filter};
+use crate::{Field, FileRule, Kind, Resource, Resources, Row, Value, Wording, filter};
 
 pub(crate) const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 const KIND: &str = "export";
 const ROWS_PER_CHUNK: usize = 500;
 /// Clients of the wire contract know this refusal by its envelope being exactly 106 bytes.
-const NO_DATA: &str = "没有可导出的数据!";
+pub(crate) const NO_DATA: &str = "没有可导出的数据!";
 
 pub(crate) fn job() -> JobKind {
     JobKind::new(KIND, "导出", run)
@@ -50,7 +52,7 @@ pub(crate) async fn export_now(context: &Context, params: Params) -> Result<Down
 pub(crate) async fn start(op: &mut Op, input: ExportIn) -> Result<Job> {
     let (resource, params) = (Resources::current(op), input.filter.unwrap_or_default());
     // A bad filter is refused now, not by the job.
-    filter::matching(op, resource, &params, &mut Binds::default())?;
+    check_export(op, &params)?;
     op.enqueue(KIND, &format!("导出{}", resource.noun), Some(&resource.permission("export")), &params).await
 }
 
@@ -59,7 +61,25 @@ async fn run(job: &JobRun, params: Params) -> Result<ExportResult> {
     Ok(ExportResult { row_count, file_url: job.context.link_to(&file), file_name: file.name })
 }
 
+/// Refuses a filter that an export would refuse. `context` is a call on the resource to export.
+pub fn check_export(context: &Context, params: &Params) -> Result<()> {
+    filter::matching(context, Resources::current(context), params, &mut Binds::default()).map(drop)
+}
+
+/// Exports to an upload of the actor's, for the caller to attach or shelve. Also gives the count of rows.
+pub async fn export_to_upload(context: &Context, params: &Params, progress: &Progress) -> Result<(Attachment, usize)> {
+    let (path, name, count) = export_to_disk(context, params, progress).await?;
+    Ok((attachments::store(context, FileRule::ANY, "exports", &name, &path).await?, count))
+}
+
 async fn export(context: &Context, params: &Params, progress: &Progress) -> Result<(StoredFile, usize)> {
+    let (path, name, count) = export_to_disk(context, params, progress).await?;
+    let file = context.open().await?.reserve_file(&name, XLSX).await?;
+    context.put_object(&file.key, &path).await?;
+    Ok((file, count))
+}
+
+async fn export_to_disk(context: &Context, params: &Params, progress: &Progress) -> Result<(TempPath, String, usize)> {
     let resource = Resources::current(context);
     let fields = exported_fields(context, resource, params)?;
     let path = scratch_file()?;
@@ -74,9 +94,7 @@ async fn export(context: &Context, params: &Params, progress: &Progress) -> Resu
     let count = count?;
 
     let name = format!("{}-{}.xlsx", resource.page.title, context.now().beijing().format("%Y%m%d-%H%M%S"));
-    let file = context.open().await?.reserve_file(&name, XLSX).await?;
-    context.put_object(&file.key, &path).await?;
-    Ok((file, count))
+    Ok((path, name, count))
 }
 
 fn exported_fields(context: &Context, resource: &'static Resource, params: &Params) -> Result<Vec<&'static Field>> {
@@ -99,7 +117,8 @@ async fn read_rows(
     progress: &Progress,
     chunks: mpsc::Sender<Chunk>,
 ) -> Result<usize> {
-    let (view, mut binds) = (View::of_fields(context, resource, fields.iter().copied()), Binds::default());
+    let wording = Wording::of_flow(context).await?;
+    let (view, mut binds) = (View::of_fields(context, resource, fields.iter().copied(), wording), Binds::default());
     let matching = filter::matching(context, resource, params, &mut binds)?;
     let ordering = filter::ordering(context, resource, params, &mut binds)?;
     let (columns, table) = (view.columns(context, &mut binds), resource.table);
@@ -168,7 +187,7 @@ fn cells(row: &Row) -> Vec<OutCell> {
         (Value::Int(fen), Kind::Money) => OutCell::Fen(*fen),
         (Value::Date(date), _) => OutCell::Date(*date),
         (Value::Time(time), _) => OutCell::DateTime(time.beijing()),
-        _ => cell.shown(field).map_or(OutCell::Empty, OutCell::Text),
+        _ => row.shown(field).map_or(OutCell::Empty, OutCell::Text),
     });
     cells.collect()
 }

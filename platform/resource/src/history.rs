@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
 use crate::read::{self, IdIn};
-use crate::{Resource, Resources, Row, Value};
+use crate::{Field, Resource, Resources, Row, Value};
 
 const STAMPS: [&str; 4] = ["createBy", "createTime", "updateBy", "updateTime"];
 const MAX_SHOWN: i64 = 200;
@@ -16,8 +16,8 @@ const MAX_SHOWN: i64 = 200;
 pub(crate) struct FieldChange {
     pub(crate) field: String,
     pub(crate) label: String,
-    from: Option<String>,
-    to: Option<String>,
+    pub(crate) from: Option<String>,
+    pub(crate) to: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -29,14 +29,16 @@ pub(crate) struct Entry {
     restore: Vec<(&'static str, Value)>,
 }
 
+pub(crate) fn is_tracked(field: &Field) -> bool {
+    field.readable && field.expression.is_none() && !STAMPS.contains(&field.name.as_str())
+}
+
 impl Entry {
     /// One side is `None` for a new or a deleted row.
     pub(crate) fn between(before: Option<&Row>, after: Option<&Row>) -> Self {
         let row = after.or(before).expect("a change has a row on one side");
         let mut entry = Self { row_id: row.id.0, row_version: row.version, changes: Vec::new(), restore: Vec::new() };
-        for (field, _) in
-            row.cells().filter(|(field, _)| field.expression.is_none() && !STAMPS.contains(&field.name.as_str()))
-        {
+        for (field, _) in row.cells().filter(|(field, _)| is_tracked(field)) {
             let [old, new] =
                 [before, after].map(|row| row.map(|row| row.value(&field.name)).filter(|value| !value.is_blank()));
             if old != new {
@@ -122,6 +124,6 @@ pub(crate) async fn of_row(op: &mut Op, input: IdIn) -> Result<Vec<HistoryEntry>
     Ok(entries)
 }
 
-fn mask(context: &Context, resource: &Resource, changes: &mut Vec<FieldChange>) {
+pub(crate) fn mask(context: &Context, resource: &Resource, changes: &mut Vec<FieldChange>) {
     changes.retain(|change| resource.field(&change.field).is_none_or(|field| !field.is_masked_for(context)));
 }

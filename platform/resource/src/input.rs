@@ -1,5 +1,7 @@
 //! From the JSON of a form or a command to checked values.
 
+use std::collections::HashSet;
+
 use kernel::{Context, Error, Params, Result};
 
 use crate::{Field, Kind, Value, Values};
@@ -56,8 +58,9 @@ pub(crate) fn parse_given(
 fn parse_one(field: &Field, params: &Params) -> Result<Value> {
     let misshapen = |_| refusal(field, "的格式不正确");
     let value = match field.kind {
-        Kind::Choices(_) | Kind::Links { .. } => {
-            list(field, &params.get::<Vec<String>>(&field.name).map_err(misshapen)?.unwrap_or_default())
+        Kind::Choices(_) | Kind::Links { .. } | Kind::Files(_) => {
+            let items: Vec<String> = params.get(&field.name).map_err(misshapen)?.unwrap_or_default();
+            list(field, items.iter().map(|item| Value::parse(field, item)))
         }
         _ => match params.get::<String>(&field.name).map_err(misshapen)? {
             Some(text) if !text.trim().is_empty() => Value::parse(field, &text),
@@ -68,10 +71,20 @@ fn parse_one(field: &Field, params: &Params) -> Result<Value> {
 }
 
 /// The items of a field that holds several, once each and in a fixed order, so that equal lists compare equal.
-pub(crate) fn list(field: &Field, items: &[String]) -> Result<Value, String> {
+pub(crate) fn list(field: &Field, items: impl Iterator<Item = Result<Value, String>>) -> Result<Value, String> {
     let mut texts = Vec::new();
     for item in items {
-        texts.extend_from_slice(Value::parse(field, item)?.texts());
+        texts.extend_from_slice(item?.texts());
+    }
+    // Files stay in the order that the user gave them.
+    if let Kind::Files(rule) = field.kind {
+        let mut seen = HashSet::new();
+        texts.retain(|path| seen.insert(path.clone()));
+        return if texts.len() > rule.most {
+            Err(format!("不能超过 {} 个文件", rule.most))
+        } else {
+            Ok(Value::Texts(texts))
+        };
     }
     let place = |text: &str| {
         field.dictionary().and_then(|choices| choices.entries.iter().position(|entry| entry.value == text))

@@ -2,8 +2,11 @@
 //! form, commands, history, import and export, and describes it to the web client and to OpenAPI.
 //! SQL identifiers come from declarations only.
 
+pub mod attachments;
+mod built_in;
 mod bulk;
 mod commands;
+pub mod data_log;
 mod declare;
 mod describe;
 mod endpoints;
@@ -13,6 +16,7 @@ mod history;
 mod import;
 mod input;
 mod links;
+mod lookup;
 mod read;
 mod registry;
 mod row;
@@ -21,14 +25,23 @@ mod sql;
 mod store;
 pub mod table;
 mod value;
+mod wording;
 mod write;
 
+pub use built_in::BuiltIn;
 pub use commands::run_command;
-pub use declare::{Dictionary, Entry, Field, Kind, LinkTable, Resource, RowCommand, RowIn, Rule, Scope, Verb, Writer};
+pub use declare::{
+    Dictionary, Entry, Field, FileRule, Kind, LinkTable, Resource, RowCommand, RowIn, Rule, Scope, Verb, Writer,
+};
+pub use describe::{FieldDescription, FileLimits, describe_fields};
+pub use export::{check_export, export_to_upload};
 pub use history::{record_change, record_note};
 pub use input::parse_new;
+pub use lookup::{Branch, Lookup};
 pub use read::{find, find_many, list_all, list_where, lock, not_found};
 pub use registry::{Area, Resources, assemble};
-pub use row::Row;
+pub use row::{Row, State};
+pub use sql::{Binds, within_scope};
 pub use value::{Value, Values};
+pub use wording::{Choice, Wording};
 pub use write::update;

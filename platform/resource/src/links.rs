@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::input::refusal;
 use crate::sql::{Binds, escape_like, within_scope};
-use crate::{Field, Kind, Resource, Resources, Row, Value, Values};
+use crate::{Field, Kind, Resource, Resources, Row, Value, Values, wording};
 
 const MAX_OPTIONS: usize = 50;
 
@@ -79,6 +79,9 @@ impl Resolver {
     /// Turns texts into ids. A link that the row has already, `current`, stays even if its target is disabled.
     pub(crate) fn resolve(&self, field: &Field, given: &Value, current: &Value) -> Result<Value, String> {
         let kept: Vec<i64> = current.ids().iter().map(|id| id.0).collect();
+        if field.zero_is_none && given.as_text() == Some("0") {
+            return Ok(Value::Int(0));
+        }
         let mut ids = given.texts().iter().map(|text| self.one(text, &kept)).collect::<Result<Vec<_>, _>>()?;
         ids.sort_unstable();
         ids.dedup();
@@ -104,8 +107,9 @@ impl Resolver {
     }
 }
 
-/// Resolves the links among a form's values.
+/// Resolves the links among a form's values, and checks its choices against the tenant's.
 pub(crate) async fn resolve(op: &mut Op, values: &mut Values, current: Option<&Row>) -> Result<()> {
+    wording::admit_all(op, values, current).await?;
     for (field, value) in
         values.0.iter_mut().filter(|(field, value)| field.target().is_some() && !value.texts().is_empty())
     {

@@ -21,7 +21,7 @@ pub(crate) async fn list(op: &mut Op, params: Params) -> Result<Paged<Row>> {
 /// round trips are most of what a list costs.
 pub async fn list_where(op: &mut Op, resource: &'static Resource, params: &Params) -> Result<Paged<Row>> {
     let paging = Paging::new(params.get("pageNo")?, params.get("pageSize")?)?;
-    let (view, mut binds) = (View::new(op, resource), Binds::default());
+    let (view, mut binds) = (View::load(op, resource).await?, Binds::default());
     let matching = filter::matching(op, resource, params, &mut binds)?;
     let ordering = filter::ordering(op, resource, params, &mut binds)?;
     let columns = view.columns(op, &mut binds);
@@ -89,7 +89,7 @@ async fn select(
     resource: &'static Resource,
     condition: impl FnOnce(&mut Binds, &Op) -> String,
 ) -> Result<Vec<Row>> {
-    let (view, mut binds) = (View::new(op, resource), Binds::default());
+    let (view, mut binds) = (View::load(op, resource).await?, Binds::default());
     let (columns, condition) = (view.columns(op, &mut binds), condition(&mut binds, op));
     let statement = format!("SELECT {columns} FROM {} t WHERE {condition} ORDER BY t.id", resource.table);
     binds.query(statement).fetch_all(op.db()).await?.iter().map(|row| view.decode(row)).collect()

@@ -1,5 +1,6 @@
-use kernel::{Catalog, Context, Module, PermissionKind, migration};
+use kernel::{Catalog, Context, Endpoint, Error, Module, Page, Permission, PermissionKind, Result, migration};
 
+use crate::wording::WordingCache;
 use crate::{Field, Resource, bulk, endpoints, export, import};
 
 /// What an area crate hands to the server.
@@ -11,7 +12,7 @@ pub struct Area {
 
 /// Every declared resource. They last as long as the process.
 #[derive(Clone, Copy)]
-pub struct Resources(pub &'static [Resource]);
+pub struct Resources(pub &'static [Resource], &'static WordingCache);
 
 impl Resources {
     pub fn of(context: &Context) -> Self {
@@ -29,25 +30,71 @@ impl Resources {
         Self::of(context).get(context.call.resource.unwrap_or_default())
     }
 
+    /// The resource that a caller names by its table or its base, among those that the tenant has.
+    pub fn named(self, context: &Context, name: &str) -> Result<&'static Resource> {
+        let mut offered = self.0.iter().filter(|resource| resource.page.audience.includes(&context.tenant));
+        let found = offered.find(|resource| [resource.table, resource.base()].contains(&name.trim()));
+        found.ok_or_else(|| Error::invalid(format!("没有可查询的数据表「{name}」")))
+    }
+
+    pub(crate) fn wordings(self) -> &'static WordingCache {
+        self.1
+    }
+
     pub(crate) fn target_of(self, link: &Field) -> &'static Resource {
         self.get(link.target().unwrap_or_default())
+    }
+}
+
+impl Resource {
+    /// Its own fields, then those of its commands' forms.
+    pub(crate) fn all_fields(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().chain(self.commands.iter().flat_map(|command| &command.fields))
+    }
+
+    /// The actor as a reader of this page, from a call that is about something else.
+    pub fn viewer(&self, context: &Context) -> Result<Context> {
+        if !self.page.audience.includes(&context.tenant) {
+            return Err(Error::forbidden(format!("「{}」不对本企业开放", self.page.title)));
+        }
+        context.under(self.base(), &self.page.view)
     }
 }
 
 pub fn assemble(areas: Vec<Area>) -> (Catalog, Resources) {
     let (resources, mut modules): (Vec<_>, Vec<_>) =
         areas.into_iter().map(|area| (area.resources, area.module)).unzip();
-    let resources = Resources(resources.into_iter().flatten().map(complete).collect::<Vec<_>>().leak());
+    let resources = resources.into_iter().flatten().map(complete).collect::<Vec<_>>().leak();
+    let resources = Resources(resources, Box::leak(Box::default()));
+    // An area's own endpoint stands in for the engine's at the same address.
+    let is_replaced = |given: &Endpoint| {
+        let mut own = modules.iter().flat_map(|module| &module.endpoints);
+        own.any(|own| own.path == given.path && own.methods.iter().any(|method| given.methods.contains(method)))
+    };
     let fields = resources.0.iter().flat_map(|resource| &resource.fields);
     let engine = Module {
         migrations: vec![migration!("0002_resource")],
-        pages: resources.0.iter().map(|resource| resource.page.clone()).collect(),
-        endpoints: resources.0.iter().flat_map(endpoints::of).collect(),
+        pages: pages(resources),
+        endpoints: resources.0.iter().flat_map(endpoints::of).filter(|given| !is_replaced(given)).collect(),
         jobs: vec![import::job(), export::job(), bulk::job()],
         unlogged: fields.filter(|field| field.guard.is_some()).map(|field| field.name.as_str()).collect(),
     };
     modules.insert(0, engine);
     (Catalog::new(modules), resources)
+}
+
+/// See [`Resource::part_of`].
+fn pages(resources: Resources) -> Vec<Page> {
+    let mut pages: Vec<Page> = Vec::new();
+    for Resource { page, noun, .. } in resources.0 {
+        match pages.iter_mut().find(|whole| whole.view == page.view) {
+            Some(whole) => whole.permissions.extend(
+                page.permissions.iter().map(|own| Permission { title: format!("{}{noun}", own.title), ..own.clone() }),
+            ),
+            None => pages.push(page.clone()),
+        }
+    }
+    pages
 }
 
 /// Adds what follows from a declaration: the common fields, and a permission for each verb, command and guarded field.

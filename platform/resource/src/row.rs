@@ -1,16 +1,17 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use kernel::{Context, Id, Result};
+use kernel::{Context, Id, Op, Result};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use sqlx::Row as _;
 use sqlx::postgres::PgRow;
 
+use crate::attachments::{self, Attachment};
 use crate::declare::Precondition;
 use crate::sql::{self, Binds};
-use crate::{Entry, Field, Kind, Resource, Resources, Value, Verb};
+use crate::{Field, Kind, Resource, Resources, Value, Verb, Wording};
 
 /// The fields that a statement reads, and what this actor is told of them.
 pub(crate) struct View {
@@ -18,18 +19,23 @@ pub(crate) struct View {
     /// Each with whether it is masked.
     fields: Vec<(&'static Field, bool)>,
     actions: Vec<(&'static str, Precondition)>,
+    wording: Wording,
+    /// For signing links to files.
+    context: Context,
 }
 
 impl View {
     /// Masked fields are read too, so that history records changes to them; they never leave the server.
-    pub(crate) fn new(context: &Context, resource: &'static Resource) -> Arc<Self> {
-        Self::of_fields(context, resource, resource.fields.iter().filter(|field| field.readable))
+    pub(crate) async fn load(op: &mut Op, resource: &'static Resource) -> Result<Arc<Self>> {
+        let wording = Wording::for_fields(op, &resource.fields).await?;
+        Ok(Self::of_fields(op, resource, resource.fields.iter().filter(|field| field.readable), wording))
     }
 
     pub(crate) fn of_fields(
         context: &Context,
         resource: &'static Resource,
         fields: impl Iterator<Item = &'static Field>,
+        wording: Wording,
     ) -> Arc<Self> {
         let actor = &context.actor;
         let verbs = resource.verbs.iter().filter_map(|(verb, permission)| match verb {
@@ -43,6 +49,8 @@ impl View {
             resource,
             fields: fields.map(|field| (field, field.is_masked_for(context))).collect(),
             actions: actions.map(|(_, name, states)| (name, states)).collect(),
+            wording,
+            context: context.clone(),
         })
     }
 
@@ -53,7 +61,11 @@ impl View {
         let mut push = |sql: &str| list.extend([", ", sql]);
         for (field, _) in &self.fields {
             let stored = sql::stored(context, field, binds);
+            let files = field.file_rule().map(|_| attachments::listing_sql(field, &stored));
             push(&if holds_integer(field) { format!("{stored}::bigint") } else { stored });
+            if let Some(files) = files {
+                push(&files);
+            }
             if field.target().is_some() {
                 push(&sql::link_title(resources, field));
             }
@@ -78,16 +90,26 @@ impl View {
                 Kind::Boolean => row.try_get::<Option<_>, _>(at)?.map(Value::Bool),
                 Kind::Date => row.try_get::<Option<_>, _>(at)?.map(Value::Date),
                 Kind::Time => row.try_get::<Option<_>, _>(at)?.map(Value::Time),
-                Kind::Choices(_) => row.try_get::<Option<_>, _>(at)?.map(Value::Texts),
+                Kind::Choices(_) | Kind::Files(_) => row.try_get::<Option<_>, _>(at)?.map(Value::Texts),
                 Kind::Links { .. } => row.try_get::<Option<_>, _>(at)?.map(Value::Ints),
                 _ => row.try_get::<Option<_>, _>(at)?.map(Value::Text),
             };
-            let title = if field.target().is_some() { row.try_get(next())? } else { None };
+            let files = match field.file_rule() {
+                Some(_) => attachments::signed(&self.context, row.try_get(next())?),
+                None => Vec::new(),
+            };
+            let names = files.iter().map(|file| file.name.clone()).reduce(|all, name| format!("{all},{name}"));
+            let title = if field.target().is_some() { row.try_get(next())? } else { names };
             let code = if let Kind::Link { by_code: true, .. } = field.kind { row.try_get(next())? } else { None };
-            cells.push(Cell { value: value.unwrap_or_else(|| Value::blank(field)), title, code });
+            cells.push(Cell { value: value.unwrap_or_else(|| Value::blank(field)), title, code, files });
         }
         Ok(Row { id: row.try_get(0)?, version: row.try_get(1)?, cells, view: self.clone() })
     }
+}
+
+/// The member of a row that describes a file field's files.
+pub(crate) fn files_name(field: &Field) -> String {
+    format!("{}_files", field.name)
 }
 
 pub(crate) fn holds_integer(field: &Field) -> bool {
@@ -103,11 +125,15 @@ pub(crate) struct Cell {
     pub(crate) value: Value,
     title: Option<String>,
     code: Option<String>,
+    files: Vec<Attachment>,
 }
 
 impl Cell {
-    pub(crate) fn shown(&self, field: &Field) -> Option<String> {
-        self.code.clone().or_else(|| self.title.clone()).or_else(|| self.value.shown(field))
+    fn shown(&self, field: &Field, wording: &Wording) -> Option<String> {
+        if field.zero_is_none && self.value == Value::Int(0) {
+            return None;
+        }
+        self.code.clone().or_else(|| self.title.clone()).or_else(|| self.value.worded(field, wording))
     }
 }
 
@@ -118,6 +144,13 @@ pub struct Row {
     pub version: i64,
     cells: Vec<Cell>,
     view: Arc<View>,
+}
+
+/// A row's `status`, and what its tenant calls it.
+#[derive(Clone, Copy)]
+pub struct State<'a> {
+    pub value: &'static str,
+    pub text: &'a str,
 }
 
 impl Row {
@@ -137,16 +170,22 @@ impl Row {
         self.cell(name).map_or(&Value::Null, |(_, cell)| &cell.value)
     }
 
-    pub(crate) fn shown(&self, field: &Field) -> Option<String> {
-        self.cell(&field.name)?.1.shown(field)
+    pub fn files(&self, name: &str) -> &[Attachment] {
+        self.cell(name).map_or(&[], |(_, cell)| &cell.files)
     }
 
-    pub fn status(&self) -> Option<&'static Entry> {
+    pub(crate) fn shown(&self, field: &Field) -> Option<String> {
+        self.cell(&field.name)?.1.shown(field, &self.view.wording)
+    }
+
+    pub fn status(&self) -> Option<State<'_>> {
         let (field, cell) = self.cell("status")?;
-        match &cell.value {
-            Value::Int(number) => field.dictionary()?.find(&number.to_string()),
-            other => field.dictionary()?.find(other.as_text()?),
-        }
+        let dictionary = field.dictionary()?;
+        let entry = match &cell.value {
+            Value::Int(number) => dictionary.find(&number.to_string()),
+            other => dictionary.find(other.as_text()?),
+        }?;
+        Some(State { value: entry.value, text: self.view.wording.text_of(dictionary, entry.value)? })
     }
 }
 
@@ -176,10 +215,13 @@ impl Serialize for Row {
                 (Value::Time(time), _) => map.serialize_entry(name, time)?,
                 (other, _) => map.serialize_entry(name, &other.to_json())?,
             }
-            if field.target().is_some() {
+            if field.file_rule().is_some() {
+                map.serialize_entry(&files_name(field), &cell.files)?;
+            }
+            if field.target().is_some() || field.file_rule().is_some() {
                 map.serialize_entry(&field.text_name, &cell.title)?;
             } else if field.dictionary().is_some() {
-                map.serialize_entry(&field.text_name, &cell.value.shown(field))?;
+                map.serialize_entry(&field.text_name, &cell.value.worded(field, &self.view.wording))?;
             }
         }
         let actions = self.view.actions.iter().filter(|(_, states)| states.holds_for(self));

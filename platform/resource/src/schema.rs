@@ -6,7 +6,8 @@ use kernel::SchemaSource;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value as JsonValue, json};
 
-use crate::row::holds_integer;
+use crate::attachments::Attachment;
+use crate::row::{files_name, holds_integer};
 use crate::{Field, Kind, Resource};
 
 type Properties = Map<String, JsonValue>;
@@ -22,7 +23,7 @@ fn id(resource: &Resource) -> JsonValue {
 fn value(field: &Field, nullable: bool) -> JsonValue {
     let json_type = match field.kind {
         _ if field.sent_as_text => "string",
-        Kind::Choices(_) | Kind::Links { .. } => {
+        Kind::Choices(_) | Kind::Links { .. } | Kind::Files(_) => {
             return json!({ "type": "array", "items": { "type": "string" }, "title": field.label });
         }
         Kind::Id | Kind::Link { .. } => "string",
@@ -51,7 +52,10 @@ fn row_reference(resource: &Resource, generator: &mut SchemaGenerator) -> Schema
         Properties::from_iter([("id".into(), id(resource)), ("version".into(), json!({ "type": "integer" }))]);
     for field in resource.fields.iter().filter(|field| field.readable) {
         properties.insert(field.name.clone(), value(field, !field.required || field.guard.is_some()));
-        if field.target().is_some() || field.dictionary().is_some() {
+        if field.file_rule().is_some() {
+            properties.insert(files_name(field), generator.subschema_for::<Vec<Attachment>>().into());
+        }
+        if field.target().is_some() || field.dictionary().is_some() || field.file_rule().is_some() {
             properties.insert(field.text_name.clone(), json!({ "type": ["string", "null"] }));
         }
     }

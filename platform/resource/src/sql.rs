@@ -5,14 +5,15 @@ use sqlx::postgres::{PgArguments, PgRow};
 use sqlx::query::Query;
 use sqlx::{Arguments, AssertSqlSafe, Encode, Postgres, Type};
 
-use crate::{Field, Kind, Resource, Resources, Value};
+use crate::{Field, Kind, Resource, Resources, Value, attachments};
 
+/// The bound values of a statement that is put together at run time.
 #[derive(Clone, Default)]
-pub(crate) struct Binds(PgArguments);
+pub struct Binds(PgArguments);
 
 impl Binds {
     /// Returns the placeholder.
-    pub(crate) fn add<'q>(&mut self, value: impl Encode<'q, Postgres> + Type<Postgres>) -> String {
+    pub fn add<'q>(&mut self, value: impl Encode<'q, Postgres> + Type<Postgres>) -> String {
         self.0.add(value).expect("request limits keep values encodable");
         format!("${}", self.0.len())
     }
@@ -34,11 +35,11 @@ impl Binds {
         }
     }
 
-    pub(crate) fn query(self, sql: String) -> Query<'static, Postgres, PgArguments> {
+    pub fn query(self, sql: String) -> Query<'static, Postgres, PgArguments> {
         sqlx::query_with(AssertSqlSafe(sql), self.0)
     }
 
-    pub(crate) fn query_as<T>(self, sql: String) -> sqlx::query::QueryAs<'static, Postgres, T, PgArguments>
+    pub fn query_as<T>(self, sql: String) -> sqlx::query::QueryAs<'static, Postgres, T, PgArguments>
     where
         T: for<'r> sqlx::FromRow<'r, PgRow>,
     {
@@ -47,12 +48,21 @@ impl Binds {
 }
 
 /// The condition for the rows `t` that this call may touch.
-pub(crate) fn within_scope(context: &Context, resource: &Resource, binds: &mut Binds) -> String {
+pub fn within_scope(context: &Context, resource: &Resource, binds: &mut Binds) -> String {
     let scope = resource.scope.condition(context, binds);
+    if resource.base() == attachments::LIBRARY {
+        return format!("{scope} AND {}", attachments::visible(context, binds));
+    }
     match resource.only {
         Some(only) => format!("{scope} AND {only}"),
         None => scope,
     }
+}
+
+/// Whether the actor's scope takes in every row that the resource has or had.
+pub(crate) fn reaches_all(context: &Context, resource: &Resource) -> bool {
+    let whole = resource.only.map_or("TRUE".into(), |only| format!("TRUE AND {only}"));
+    within_scope(context, resource, &mut Binds::default()) == whole
 }
 
 /// A field's stored value in the row `t`.

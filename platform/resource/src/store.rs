@@ -39,6 +39,14 @@ pub(crate) async fn delete(op: &mut Op, resource: &'static Resource, ids: &[Id])
     Ok(())
 }
 
+pub(crate) async fn retract(op: &mut Op, resource: &'static Resource, ids: &[Id]) -> Result<()> {
+    let Some(writer) = &resource.writer else { return table::delete(op, resource, ids).await };
+    for id in ids {
+        writer.retract(op, resource, *id).await?;
+    }
+    Ok(())
+}
+
 /// Whether the caller reaches every row, so that no write can leave their scope.
 pub(crate) fn is_unscoped(op: &Op, resource: &Resource) -> bool {
     within_scope(op, resource, &mut Binds::default()) == "TRUE"

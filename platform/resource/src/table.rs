@@ -5,7 +5,7 @@ use serde_json::{Map, Value as JsonValue};
 use sqlx::types::Json;
 
 use crate::sql::Binds;
-use crate::{Field, Kind, Resource, Resources, Values};
+use crate::{Field, Kind, Resource, Resources, Values, attachments};
 
 /// Returns the new ids, in the order of `rows`.
 pub async fn insert(op: &mut Op, resource: &Resource, rows: &[&Values]) -> Result<Vec<Id>> {
@@ -20,7 +20,9 @@ pub async fn insert(op: &mut Op, resource: &Resource, rows: &[&Values]) -> Resul
     let ids: Vec<(Id,)> =
         binds.query_as(statement).fetch_all(op.db()).await.map_err(|error| explain(op, resource, error, rows))?;
     let ids: Vec<Id> = ids.into_iter().map(|(id,)| id).collect();
-    replace_links(op, resource, &ids.iter().copied().zip(rows.iter().copied()).collect::<Vec<_>>()).await?;
+    let written: Vec<_> = ids.iter().copied().zip(rows.iter().copied()).collect();
+    replace_links(op, resource, &written).await?;
+    attachments::replace(op, resource, &written).await?;
     Ok(ids)
 }
 
@@ -45,7 +47,8 @@ pub async fn update(op: &mut Op, resource: &Resource, rows: &[(Id, &Values)]) ->
         resource.table
     );
     binds.query(statement).execute(op.db()).await.map_err(|error| explain(op, resource, error, &changes))?;
-    replace_links(op, resource, rows).await
+    replace_links(op, resource, rows).await?;
+    attachments::replace(op, resource, rows).await
 }
 
 /// Stamps a row whose owner has changed it with SQL of its own.
@@ -62,11 +65,11 @@ pub async fn delete(op: &mut Op, resource: &Resource, ids: &[Id]) -> Result<()> 
     let mut binds = Binds::default();
     let statement = format!("DELETE FROM {} WHERE id = ANY({})", resource.table, binds.add(ids));
     binds.query(statement).execute(op.db()).await.map_err(|error| explain(op, resource, error, &[]))?;
-    Ok(())
+    attachments::discard_all(op, resource, ids).await
 }
 
 fn is_column(field: &Field) -> bool {
-    field.readable && !matches!(field.kind, Kind::Links { .. })
+    field.readable && field.expression.is_none() && !matches!(field.kind, Kind::Links { .. })
 }
 
 fn written_columns<'a>(

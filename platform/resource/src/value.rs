@@ -3,7 +3,7 @@ use kernel::{Id, Time};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{Field, Kind};
+use crate::{Field, Kind, Wording};
 
 /// A field's value as it is stored.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,13 +38,14 @@ impl From<bool> for Value {
 }
 
 impl Value {
-    /// Reads one value of `field` from API text. Links stay as text until they are resolved.
+    /// Reads one value of `field` from API text. Links stay as text until they are resolved, and what
+    /// may be one of the tenant's own choices passes until it is admitted.
     pub(crate) fn parse(field: &Field, text: &str) -> Result<Self, String> {
         let trimmed = text.trim();
         let expected = |what: &str| format!("应为{what}");
         match field.kind {
             Kind::Password => Ok(text.into()),
-            Kind::Text | Kind::LongText | Kind::Color => Ok(trimmed.into()),
+            Kind::Text | Kind::LongText | Kind::Color | Kind::File(_) | Kind::Files(_) => Ok(trimmed.into()),
             Kind::Code | Kind::Link { .. } | Kind::Links { .. } => Ok(Self::Text(sheets::fold(text))),
             Kind::Integer | Kind::Id => trimmed.parse().map(Self::Int).map_err(|_| expected("整数")),
             Kind::Money => trimmed.parse().map(Self::Int).map_err(|_| expected("以分为单位的整数")),
@@ -58,13 +59,11 @@ impl Value {
             }
             Kind::Time => Time::parse(text).map(Self::Time).ok_or_else(|| expected(" 2026-03-01 08:30:00 这样的时间")),
             Kind::Choice(dictionary) | Kind::Choices(dictionary) => match dictionary.find(trimmed) {
-                Some(entry) => Ok(entry
-                    .value
-                    .parse()
-                    .ok()
-                    .filter(|_| dictionary.is_numeric())
-                    .map_or(entry.value.into(), Self::Int)),
-                None => Err(expected(&format!("{}之一", dictionary.texts().join("、")))),
+                Some(entry) => Ok(Self::choice(field, entry.value)),
+                None if field.extensible && (!dictionary.is_numeric() || trimmed.parse::<i16>().is_ok()) => {
+                    Ok(Self::choice(field, trimmed))
+                }
+                None => Err(Wording::default().expected(field)),
             },
         }
     }
@@ -72,7 +71,7 @@ impl Value {
     /// What a field holds when nothing is entered.
     pub(crate) fn blank(field: &Field) -> Self {
         match field.kind {
-            Kind::Choices(_) => Self::Texts(Vec::new()),
+            Kind::Choices(_) | Kind::Files(_) => Self::Texts(Vec::new()),
             Kind::Links { .. } => Self::Ints(Vec::new()),
             _ => Self::Null,
         }
@@ -100,8 +99,26 @@ impl Value {
         }
     }
 
-    /// The texts of a link that has not been resolved yet.
-    pub(crate) fn texts(&self) -> &[String] {
+    fn choice(field: &Field, value: &str) -> Self {
+        let numeric = matches!(field.kind, Kind::Choice(dictionary) if dictionary.is_numeric());
+        value.parse().ok().filter(|_| numeric).map_or(value.into(), Self::Int)
+    }
+
+    /// Reads a choice as people write it, in the tenant's own texts.
+    pub(crate) fn parse_choice(field: &Field, text: &str, wording: &Wording) -> Result<Self, String> {
+        wording.find(field, text).map(|value| Self::choice(field, value)).ok_or_else(|| wording.expected(field))
+    }
+
+    pub(crate) fn choice_values(&self) -> Vec<String> {
+        if let Self::Int(number) = self { vec![number.to_string()] } else { self.texts().to_vec() }
+    }
+
+    pub fn as_int(&self) -> Option<i64> {
+        if let Self::Int(number) = self { Some(*number) } else { None }
+    }
+
+    /// The texts of a list, the paths of files, or the texts of a link that has not been resolved yet.
+    pub fn texts(&self) -> &[String] {
         match self {
             Self::Text(text) => std::slice::from_ref(text),
             Self::Texts(texts) => texts,
@@ -125,8 +142,14 @@ impl Value {
 
     /// As people read it. A link shows as its id; [`crate::Row::shown`] knows its title.
     pub(crate) fn shown(&self, field: &Field) -> Option<String> {
-        let named =
-            |value: &str| field.dictionary().and_then(|choices| choices.text_of(value)).unwrap_or(value).to_string();
+        self.worded(field, &Wording::default())
+    }
+
+    /// The same, with choices in the tenant's own texts.
+    pub(crate) fn worded(&self, field: &Field, wording: &Wording) -> Option<String> {
+        let named = |value: &str| {
+            field.dictionary().and_then(|choices| wording.text_of(choices, value)).unwrap_or(value).to_string()
+        };
         match self {
             _ if self.is_blank() => None,
             Self::Null => None,
@@ -158,6 +181,11 @@ impl Values {
     pub fn set(&mut self, field: &'static Field, value: Value) {
         self.0.retain(|(other, _)| other.name != field.name);
         self.0.push((field, value));
+    }
+
+    pub fn remove(&mut self, name: &str) -> Option<Value> {
+        let place = self.0.iter().position(|(field, _)| field.name == name)?;
+        Some(self.0.remove(place).1)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -7,6 +7,7 @@ CREATE TABLE machine_model (
     price_fen         bigint NOT NULL CHECK (price_fen >= 0),
     warranty_months   integer NOT NULL CHECK (warranty_months >= 0),
     key_parts_months  integer NOT NULL CHECK (key_parts_months >= 0),
+    photo             text,
     remark            text,
     status            text NOT NULL DEFAULT 'active' CHECK (status IN ('active', 'disabled')),
     version           bigint NOT NULL DEFAULT 1,

@@ -1,5 +1,5 @@
 use kernel::Page;
-use resource::{Dictionary, Entry, Field, Resource, Scope};
+use resource::{Dictionary, Entry, Field, FileRule, Resource, Scope};
 
 use crate::{FOLDER, MASTER_STATUS, master};
 
@@ -26,12 +26,13 @@ pub(crate) fn resource() -> Resource {
                 .max_length(32)
                 .aliases(&["编码", "型号", "机型"]),
             Field::text("name", "名称").required().searchable().aliases(&["机型名称", "产品名称"]),
-            Field::choices("categories", "饮品类别", &DRINK_CATEGORY).filter(),
+            Field::choices("categories", "饮品类别", &DRINK_CATEGORY).extensible().filter(),
             Field::money("price_fen", "售价").required().aliases(&["价格", "单价"]),
             Field::integer("warranty_months", "整机保修月数").default(12).range(0, 240),
             Field::integer("key_parts_months", "关键件保修月数").default(24).range(0, 240),
             Field::text("hardware_revision", "硬件版本").max_length(32),
             Field::status(&MASTER_STATUS),
+            Field::file("photo", "产品图片", FileRule::IMAGES.public()).help("不登录也能通过链接查看"),
             Field::long_text("remark", "备注").unlisted(),
         ])
         .empty_hint("先添加机型，才能导入和登记机器。")

@@ -13,6 +13,7 @@ CREATE TABLE dealer (
     id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     code        text NOT NULL,
     name        text NOT NULL,
+    documents   text[],
     status      text NOT NULL DEFAULT 'active' CHECK (status IN ('active', 'suspended', 'ended')),
     version     bigint NOT NULL DEFAULT 1,
     create_by   text NOT NULL,

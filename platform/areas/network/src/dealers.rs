@@ -1,5 +1,5 @@
 use kernel::Page;
-use resource::{Dictionary, Entry, Field, LinkTable, Resource, RowCommand, Rule, Scope, Verb};
+use resource::{Dictionary, Entry, Field, FileRule, LinkTable, Resource, RowCommand, Rule, Scope, Verb};
 
 use crate::FOLDER;
 
@@ -33,6 +33,7 @@ pub(crate) fn resource() -> Resource {
             Field::text("name", "名称").required().searchable().aliases(&["经销商名称", "经销商"]),
             Field::links("area_ids", "销售区域", "dealer/sales-area", AREAS).filter().aliases(&["区域"]),
             Field::status(&DEALER_STATUS),
+            Field::files("documents", "合同与证照", FileRule::ANY.megabytes(20)),
         ])
         .key("code")
         .title("name")

@@ -21,13 +21,24 @@ pub(crate) enum Effect {
     Endpoint(fn() -> Endpoint),
 }
 
-/// The states that a row must be in; none means any.
+/// A test on a row, and what to say of one that fails it: `是内置的`.
+type RowTest = (fn(&Row) -> bool, &'static str);
+
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Precondition(pub &'static [&'static str]);
+pub(crate) struct Precondition {
+    /// The states that a row must be in; none means any.
+    pub(crate) states: &'static [&'static str],
+    pub(crate) test: Option<RowTest>,
+}
 
 impl Precondition {
     pub(crate) fn holds_for(self, row: &Row) -> bool {
-        self.0.is_empty() || row.status().is_some_and(|status| self.0.contains(&status.value))
+        let in_state = self.states.is_empty() || row.status().is_some_and(|status| self.states.contains(&status.value));
+        in_state && self.objection_to(row).is_none()
+    }
+
+    pub(crate) fn objection_to(self, row: &Row) -> Option<&'static str> {
+        self.test.filter(|(passes, _)| !passes(row)).map(|(_, otherwise)| otherwise)
     }
 }
 
@@ -82,7 +93,12 @@ impl RowCommand {
 
     /// Refuses rows whose `status` is not one of these.
     pub fn from(self, states: &'static [&'static str]) -> Self {
-        Self { from: Precondition(states), ..self }
+        Self { from: Precondition { states, ..self.from }, ..self }
+    }
+
+    /// Refuses rows that fail the test. `otherwise` follows the row's name: `是内置的`.
+    pub fn when(self, test: fn(&Row) -> bool, otherwise: &'static str) -> Self {
+        Self { from: Precondition { test: Some((test, otherwise)), ..self.from }, ..self }
     }
 
     pub fn fields(self, fields: impl IntoIterator<Item = Field>) -> Self {
@@ -102,8 +118,9 @@ impl RowCommand {
         Self { one_at_a_time: true, ..self }
     }
 
-    /// A bulk run stores its input in a job, so a command that takes a password has none.
+    /// A bulk run stores its input in a job, so a command that takes a password has none; nor can rows share a file.
     pub(crate) fn runs_in_bulk(&self) -> bool {
-        !self.one_at_a_time && !self.fields.iter().any(|field| matches!(field.kind, Kind::Password))
+        let is_for_one = |field: &Field| matches!(field.kind, Kind::Password | Kind::File(_) | Kind::Files(_));
+        !self.one_at_a_time && !self.fields.iter().any(is_for_one)
     }
 }

@@ -1,4 +1,4 @@
-/// A built-in list of choices.
+/// A built-in list of choices. A tenant may reword them, so show texts through [`crate::Wording`].
 #[derive(Debug)]
 pub struct Dictionary {
     pub code: &'static str,
@@ -26,19 +26,15 @@ impl Entry {
 impl Dictionary {
     /// Whether its values are stored and sent as numbers, as the wire contract's statuses are.
     pub fn is_numeric(&self) -> bool {
-        self.entries.iter().all(|entry| entry.value.parse::<i16>().is_ok())
+        !self.entries.is_empty() && self.entries.iter().all(|entry| entry.value.parse::<i16>().is_ok())
     }
 
-    pub fn text_of(&self, value: &str) -> Option<&'static str> {
-        self.entries.iter().find(|entry| entry.value == value).map(|entry| entry.text)
+    pub fn entry(&self, value: &str) -> Option<&'static Entry> {
+        self.entries.iter().find(|entry| entry.value == value)
     }
 
     /// Finds an entry by its value, whatever the case, or by its text.
     pub fn find(&self, given: &str) -> Option<&'static Entry> {
         self.entries.iter().find(|entry| entry.value.eq_ignore_ascii_case(given) || entry.text == given)
-    }
-
-    pub fn texts(&self) -> Vec<&'static str> {
-        self.entries.iter().map(|entry| entry.text).collect()
     }
 }

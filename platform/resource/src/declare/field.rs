@@ -1,6 +1,6 @@
 use kernel::{Audience, Context};
 
-use super::Dictionary;
+use super::{Dictionary, FileRule};
 use crate::Value;
 
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +20,10 @@ pub enum Kind {
     Id,
     Choice(&'static Dictionary),
     Choices(&'static Dictionary),
+    /// The path of an upload, in a `text` column.
+    File(FileRule),
+    /// Several, in a `text[]` column.
+    Files(FileRule),
     /// One row of the resource `target`, named in the API by its id or, if `by_code`, by its key.
     Link {
         target: &'static str,
@@ -57,6 +61,9 @@ pub struct Field {
     pub(crate) expression: Option<&'static str>,
     pub(crate) readable: bool,
     pub(crate) listed: bool,
+    importable: Option<bool>,
+    pub(crate) extensible: bool,
+    pub(crate) zero_is_none: bool,
     pub(crate) filter: bool,
     pub(crate) searchable: bool,
     /// The permission without which it is masked.
@@ -95,6 +102,9 @@ impl Field {
             expression: None,
             readable: !matches!(kind, Kind::Password),
             listed: !matches!(kind, Kind::Id),
+            importable: None,
+            extensible: false,
+            zero_is_none: false,
             filter: false,
             searchable: false,
             guard: None,
@@ -118,6 +128,14 @@ impl Field {
 
     pub fn choices(column: &'static str, label: &'static str, dictionary: &'static Dictionary) -> Self {
         Self::new(column, label, Kind::Choices(dictionary))
+    }
+
+    pub fn file(column: &'static str, label: &'static str, rule: FileRule) -> Self {
+        Self::new(column, label, Kind::File(FileRule { most: 1, ..rule }))
+    }
+
+    pub fn files(column: &'static str, label: &'static str, rule: FileRule) -> Self {
+        Self::new(column, label, Kind::Files(rule))
     }
 
     /// The column `status`, which only commands change.
@@ -172,6 +190,21 @@ impl Field {
     /// Not a column of the list until the user chooses it.
     pub fn unlisted(self) -> Self {
         Self { listed: false, ..self }
+    }
+
+    /// For a value that sheets give in another way than forms do. By default they take the same fields.
+    pub fn importable(self, importable: bool) -> Self {
+        Self { importable: Some(importable), ..self }
+    }
+
+    /// Lets a tenant add choices of its own and disable any. Code must then expect values that it does not know.
+    pub fn extensible(self) -> Self {
+        Self { extensible: true, ..self }
+    }
+
+    /// For a link that holds 0 when it points nowhere, as the wire contract's roots do.
+    pub fn zero_is_none(self) -> Self {
+        Self { zero_is_none: true, ..self }
     }
 
     /// Shown in the filter bar from the start. Every readable field can be filtered.
@@ -230,7 +263,7 @@ impl Field {
     }
 
     pub(crate) fn is_importable(&self) -> bool {
-        self.on_add && self.readable
+        self.importable.unwrap_or(self.on_add && self.readable && self.file_rule().is_none())
     }
 
     pub(crate) fn is_textual(&self) -> bool {
@@ -242,6 +275,10 @@ impl Field {
             Kind::Link { target, .. } | Kind::Links { target, .. } => Some(target),
             _ => None,
         }
+    }
+
+    pub fn file_rule(&self) -> Option<FileRule> {
+        if let Kind::File(rule) | Kind::Files(rule) = self.kind { Some(rule) } else { None }
     }
 
     pub fn dictionary(&self) -> Option<&'static Dictionary> {

@@ -3,6 +3,7 @@
 mod command;
 mod dictionary;
 mod field;
+mod file_rule;
 mod resource;
 mod scope;
 
@@ -10,5 +11,6 @@ pub(crate) use command::{Effect, Precondition};
 pub use command::{RowCommand, RowIn};
 pub use dictionary::{Dictionary, Entry};
 pub use field::{Field, Kind, LinkTable};
+pub use file_rule::FileRule;
 pub use resource::{Resource, Verb, Writer};
 pub use scope::{Rule, Scope};

@@ -40,6 +40,11 @@ pub trait Writer: Send + Sync {
     async fn delete(&self, op: &mut Op, resource: &'static Resource, id: Id) -> Result<()> {
         table::delete(op, resource, &[id]).await
     }
+
+    /// Takes back a row whose import is undone. An owner with a recycle bin goes past it here.
+    async fn retract(&self, op: &mut Op, resource: &'static Resource, id: Id) -> Result<()> {
+        self.delete(op, resource, id).await
+    }
 }
 
 /// A list page. Its table has `id`, `version`, `create_by`, `create_time`, `update_by` and
@@ -63,6 +68,7 @@ pub struct Resource {
     pub(crate) selectable: &'static str,
     pub(crate) only: Option<&'static str>,
     pub(crate) empty_hint: Option<&'static str>,
+    pub(crate) parent_name: Option<&'static str>,
     pub(crate) is_log: bool,
     pub(crate) integer_id: bool,
 }
@@ -87,6 +93,7 @@ impl Resource {
             selectable: "TRUE",
             only: None,
             empty_hint: None,
+            parent_name: None,
             is_log: false,
             integer_id: false,
         }
@@ -131,11 +138,28 @@ impl Resource {
     }
 
     pub fn editable_in(self, states: &'static [&'static str]) -> Self {
-        Self { editable: Precondition(states), ..self }
+        Self { editable: Precondition { states, ..self.editable }, ..self }
     }
 
     pub fn deletable_in(self, states: &'static [&'static str]) -> Self {
-        Self { deletable: Precondition(states), ..self }
+        Self { deletable: Precondition { states, ..self.deletable }, ..self }
+    }
+
+    /// See [`RowCommand::when`].
+    pub fn deletable_when(self, test: fn(&Row) -> bool, otherwise: &'static str) -> Self {
+        Self { deletable: Precondition { test: Some((test, otherwise)), ..self.deletable }, ..self }
+    }
+
+    /// Opens with another page's permission, as items do with their dictionary's. It has no menu
+    /// entry, and its verbs are granted on that page, which must be declared first.
+    pub fn part_of(mut self, base: &str) -> Self {
+        self.page.view = format!("{base}:view");
+        self
+    }
+
+    /// The field in which a sheet gives a row's parent, by its key. Parents are then imported first.
+    pub fn parent_in(self, name: &'static str) -> Self {
+        Self { parent_name: Some(name), ..self }
     }
 
     /// SQL over `t` for the rows that other rows may newly link to.

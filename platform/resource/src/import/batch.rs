@@ -115,8 +115,9 @@ async fn undo_batch(op: &mut Op, id: Id) -> Result<Json> {
 
     let as_left = created.iter().map(|id| (*id, 1)).chain(updated.iter().map(|(id, version, _)| (*id, *version)));
     let present = lock_untouched(op, resource, as_left.unzip()).await?;
-    let created: Vec<Id> = created.into_iter().filter(|id| present.binary_search(id).is_ok()).collect();
-    store::delete(op, resource, &created)
+    // Last first, because a row of a tree may hang under an earlier one.
+    let created: Vec<Id> = created.into_iter().rev().filter(|id| present.binary_search(id).is_ok()).collect();
+    store::retract(op, resource, &created)
         .await
         .map_err(|error| Error { message: format!("不能撤销：{}", error.message), ..error })?;
     for chunk in updated.chunks(ROWS_PER_CHUNK) {

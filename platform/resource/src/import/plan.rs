@@ -8,7 +8,7 @@ use super::source::{Fault, Parsed};
 use crate::links::{Naming, Resolver};
 use crate::sql::Binds;
 use crate::table::already_taken;
-use crate::{Field, Kind, Resource, Row, Value, Values, input, read};
+use crate::{Field, Kind, Resource, Row, Value, Values, Wording, input, read};
 
 pub(super) enum Step {
     Create(Values),
@@ -22,6 +22,7 @@ pub(super) struct Planner {
     fields: Vec<&'static Field>,
     defaults: Values,
     upsert: bool,
+    wording: Wording,
     /// For each unique field, the sheet row that first gave each value.
     seen: HashMap<(&'static str, String), u32>,
 }
@@ -46,8 +47,9 @@ impl Planner {
         fields: Vec<&'static Field>,
         defaults: Values,
         upsert: bool,
+        wording: Wording,
     ) -> Self {
-        Self { resource, fields, defaults, upsert, seen: HashMap::new() }
+        Self { resource, fields, defaults, upsert, wording, seen: HashMap::new() }
     }
 
     /// Plans the next rows of the sheet, each given with its number there.
@@ -106,6 +108,10 @@ impl Planner {
                 Ok(ids) => values.set(field, ids),
                 Err(reason) => faults.push(Fault::of(field, &reason)),
             }
+        }
+        for (field, given) in values.0.iter().filter(|(field, _)| field.extensible) {
+            let current = existing.map_or(&Value::Null, |row| row.value(&field.name));
+            faults.extend(self.wording.admit(field, given, current).err().map(|reason| Fault::of(field, &reason)));
         }
         if existing.is_none() {
             self.complete(&mut values, &mut faults);

@@ -13,7 +13,7 @@ use super::plan::{Planner, Step};
 use super::report::{self, ImportReport, RowChange, RowError};
 use super::source::Source;
 use super::{ImportIn, Mode, apply, batch};
-use crate::{Field, Resource, Resources, Values, Verb, history, input, links, read, store};
+use crate::{Field, Resource, Resources, Values, Verb, Wording, history, input, links, read, store};
 
 const ROWS_PER_CHUNK: usize = 2_000;
 const PREVIEW_ROWS: usize = 100;
@@ -73,10 +73,11 @@ impl Import {
         defaults.0.retain(|(_, value)| !value.is_blank());
 
         let queue = if tokio::fs::metadata(path).await?.len() > LARGE_FILE_BYTES { &LARGE_FILES } else { &SMALL_FILES };
+        let wording = Wording::of_flow(context).await?;
         let _turn = queue.acquire().await.map_err(Error::internal)?;
         let options = ReadOptions { mapping, sheet: input.sheet.clone(), ..ReadOptions::default() };
         let (path, wanted) = (path.to_path_buf(), fields.clone());
-        let source = tokio::task::spawn_blocking(move || Source::read(&path, &wanted, options)).await??;
+        let source = tokio::task::spawn_blocking(move || Source::read(&path, &wanted, options, wording)).await??;
         // A short file is over at once, and should not queue behind the tenant's exports.
         let context = if source.table.rows.len() > ROWS_PER_CHUNK { context.in_background() } else { context.clone() };
         Ok(Self(Arc::new(Inner {
@@ -161,14 +162,14 @@ impl Import {
         let Inner { resource, fields, source, upsert, progress, .. } = &*self.0;
         let mut defaults = self.0.defaults.clone();
         links::resolve(op, &mut defaults, None).await?;
-        let mut planner = Planner::new(resource, fields.clone(), defaults, *upsert);
+        let mut planner = Planner::new(resource, fields.clone(), defaults, *upsert, source.wording.clone());
         let mut tally = Tally { report: ImportReport::of(source), errors: Vec::new(), created: Vec::new() };
-        let rows = &source.table.rows;
+        let rows = source.parents_first(resource);
         for (index, chunk) in rows.chunks(ROWS_PER_CHUNK).enumerate() {
             progress.set(index * ROWS_PER_CHUNK, rows.len());
             let steps = planner.plan(op, chunk.iter().map(|row| (row.number, source.parse(row))).collect()).await?;
             let (mut good_rows, mut good_steps) = (Vec::new(), Vec::new());
-            for (row, step) in chunk.iter().zip(steps) {
+            for (&row, step) in chunk.iter().zip(steps) {
                 if let Step::Fail(faults) = step {
                     tally.errors.extend(faults.into_iter().map(|fault| source.error(row, fault)));
                 } else {

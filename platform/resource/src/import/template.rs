@@ -5,12 +5,14 @@ use sheets::OutColumn;
 
 use super::run::importable_fields;
 use crate::export::{self, XLSX, unwritable};
-use crate::{Field, Kind, Resources};
+use crate::{Field, Kind, Resources, Wording};
 
 /// An empty workbook with the importable columns, each with a note on what it takes.
 pub(super) async fn download(context: &Context, _: NoInput) -> Result<Download> {
     let resource = Resources::current(context);
-    let columns = importable_fields(context, resource).into_iter().map(|field| column(context, field)).collect();
+    let wording = Wording::of_flow(context).await?;
+    let columns =
+        importable_fields(context, resource).into_iter().map(|field| column(context, field, &wording)).collect();
     let title = format!("{}导入模板", resource.noun);
     let name = format!("{title}.xlsx");
     let write = move || -> Result<Vec<u8>> {
@@ -28,7 +30,7 @@ pub(super) async fn download(context: &Context, _: NoInput) -> Result<Download> 
     })
 }
 
-fn column(context: &Context, field: &Field) -> OutColumn {
+fn column(context: &Context, field: &Field, wording: &Wording) -> OutColumn {
     let linked = || {
         let target = Resources::of(context).target_of(field);
         format!("填写「{}」中的{}或名称", target.page.title, target.label_field().label)
@@ -38,15 +40,14 @@ fn column(context: &Context, field: &Field) -> OutColumn {
         Kind::Date => (Some("如 2026-03-01".into()), Vec::new()),
         Kind::Time => (Some("如 2026-03-01 08:30:00".into()), Vec::new()),
         Kind::Boolean => (None, vec!["是", "否"]),
-        Kind::Choice(dictionary) => (None, dictionary.texts()),
-        Kind::Choices(dictionary) => {
-            (Some(format!("可填{}，多个用逗号分隔", dictionary.texts().join("、"))), Vec::new())
-        }
+        Kind::Choice(_) => (None, wording.texts(field)),
+        Kind::Choices(_) => (Some(format!("可填{}，多个用逗号分隔", wording.texts(field).join("、"))), Vec::new()),
         Kind::Link { .. } => (Some(linked()), Vec::new()),
         Kind::Links { .. } => (Some(format!("{}，多个用逗号分隔", linked())), Vec::new()),
         _ => (None, Vec::new()),
     };
-    let default = field.default.as_ref().and_then(|value| value.shown(field)).map(|value| format!("不填则为 {value}"));
+    let default =
+        field.default.as_ref().and_then(|value| value.worded(field, wording)).map(|value| format!("不填则为 {value}"));
     let notes = [field.help.map(String::from), format, field.unique.then(|| "不能重复".into()), default];
     OutColumn {
         header: format!("{}{}", if field.required { "*" } else { "" }, field.label),

@@ -65,8 +65,10 @@ fn file(Download { name, content_type, size, body }: Download) -> Response {
         .chars()
         .map(|letter| if letter.is_ascii_alphanumeric() || ".-".contains(letter) { letter } else { '_' })
         .collect();
-    let (placement, encoded) =
-        (if is_image { "inline" } else { "attachment" }, utf8_percent_encode(&name, NOT_IN_FILE_NAMES));
+    let (placement, encoded) = (
+        if is_image || content_type == "application/pdf" { "inline" } else { "attachment" },
+        utf8_percent_encode(&name, NOT_IN_FILE_NAMES),
+    );
     let headers = [
         (header::CONTENT_TYPE, content_type),
         (header::CONTENT_LENGTH, size.to_string()),

@@ -55,7 +55,11 @@ async fn perform(app: &Arc<App>, tenant: &Arc<Tenant>, lease: &Lease, progress: 
     let call = Call {
         operation: kind.operation,
         permission: lease.permission.clone(),
-        resource: app.catalog.pages.iter().map(|page| page.base).find(|base| Some(*base) == lease.resource.as_deref()),
+        resource: app
+            .catalog
+            .endpoints
+            .iter()
+            .find_map(|endpoint| endpoint.resource.filter(|base| Some(*base) == lease.resource.as_deref())),
         params: lease.payload.clone(),
         ip: lease.ip.clone(),
         ..Call::new(&lease.title, format!("job/{}", kind.name))
@@ -65,6 +69,9 @@ async fn perform(app: &Arc<App>, tenant: &Arc<Tenant>, lease: &Lease, progress: 
         _ => error,
     })?;
     lease.permission.as_deref().map_or(Ok(()), |permission| context.require(permission))?;
+    if let Some(offer) = kind.offer.filter(|_| lease.scheduled) {
+        (offer.check)(&context, &lease.payload.get::<String>("parameter")?.unwrap_or_default())?;
+    }
     (kind.run)(&JobRun { id: lease.id, context: context.in_background(), progress }).await
 }
 

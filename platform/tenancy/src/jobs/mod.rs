@@ -2,7 +2,9 @@
 //! tenants cost no connection; a slow sweep heals a lost hint.
 
 mod attempt;
+mod cron;
 mod queue;
+mod timetable;
 mod wakeup;
 
 use std::sync::Arc;
@@ -14,7 +16,9 @@ use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
+pub use self::cron::Cron;
 pub use self::queue::restart_schedules;
+pub use self::timetable::{queue_run, reschedule};
 
 const JOBS_PER_NODE: usize = 8;
 const POLL_EVERY: Duration = Duration::from_secs(1);

@@ -3,6 +3,8 @@
 use chrono::{TimeDelta, Utc};
 use kernel::{Id, Op, Params, Result, Time};
 
+use super::timetable;
+
 pub(super) const LEASE_SECONDS: f64 = 15.0;
 const JOBS_PER_TENANT: i64 = 2;
 
@@ -19,6 +21,8 @@ pub(super) struct Lease {
     pub(super) user_id: Option<Id>,
     pub(super) permission: Option<String>,
     pub(super) ip: Option<String>,
+    /// Whether one of the tenant's own schedules queued it.
+    pub(super) scheduled: bool,
 }
 
 pub(super) struct Look {
@@ -32,13 +36,15 @@ pub(super) struct Look {
 pub(super) async fn look(op: &mut Op) -> Result<Look> {
     tick_schedules(op).await?;
     let kinds: Vec<_> = op.app.catalog.jobs.iter().map(|kind| kind.name).collect();
+    timetable::tick(op, &kinds).await?;
     let (now, frozen) = (op.now(), op.clock.frozen_at.is_some());
     let lease = sqlx::query_as(
-        "UPDATE job SET status = 'running', attempts = attempts + 1, held_until = now() + make_interval(secs => $3)
+        "UPDATE job SET status = 'running', attempts = attempts + 1, started_at = now(),
+                        held_until = now() + make_interval(secs => $3)
          WHERE id = (SELECT id FROM job WHERE status IN ('queued', 'running') AND held_until <= now()
                      AND kind = ANY($1) AND coalesce(due_at <= $2, true) ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
          AND (SELECT count(*) FROM job WHERE status = 'running' AND held_until > now()) < $4
-         RETURNING id, attempts, kind, title, resource, payload, user_id, permission, ip",
+         RETURNING id, attempts, kind, title, resource, payload, user_id, permission, ip, scheduled",
     );
     let lease: Option<Lease> =
         lease.bind(&kinds).bind(now).bind(LEASE_SECONDS).bind(JOBS_PER_TENANT).fetch_optional(op.db()).await?;
@@ -46,7 +52,8 @@ pub(super) async fn look(op: &mut Op) -> Result<Look> {
     // While a sandbox's clock stands still, nothing that waits for business time will come due.
     let next = sqlx::query_as(
         "SELECT least(min(greatest(held_until, CASE WHEN NOT $3 THEN due_at END)),
-                      (SELECT min(next_at) FROM schedule WHERE kind = ANY($1) AND NOT $3)),
+                      (SELECT min(next_at) FROM schedule WHERE kind = ANY($1) AND NOT $3),
+                      (SELECT min(next_at) FROM sys_quartz_job WHERE job_class_name = ANY($1) AND NOT $3)),
                 coalesce(bool_or(status = 'running' OR (held_until <= now() AND coalesce(due_at <= $2, true))), false)
          FROM job WHERE status IN ('queued', 'running') AND kind = ANY($1) AND (NOT $3 OR coalesce(due_at <= $2, true))",
     );
@@ -79,5 +86,5 @@ pub async fn restart_schedules(op: &mut Op, now: Time) -> Result<()> {
         );
         restart.bind(kind.name).bind(cadence.next_after(now)).execute(op.db()).await?;
     }
-    Ok(())
+    timetable::reschedule(op, None, now).await
 }
