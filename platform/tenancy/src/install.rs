@@ -5,7 +5,8 @@ use tenant_router::{Cluster, MAIN_CLUSTER, MasterKey, TenantId};
 
 use crate::{ddl, master_key, migrate};
 
-const REGISTRY_MIGRATIONS: [Migration; 2] = [migration!("0001_registry"), migration!("0002_notices")];
+const REGISTRY_MIGRATIONS: [Migration; 3] =
+    [migration!("0001_registry"), migration!("0002_notices"), migration!("0003_hosting")];
 
 /// The names of one installation's databases and roles.
 #[derive(Clone)]
@@ -35,8 +36,20 @@ impl Installation {
         if first_start {
             installation.create_platform(&mut control, catalog, &key).await?;
         }
+        installation.grant_registry(&mut control).await?;
         control.commit().await?;
         Ok((installation, key))
+    }
+
+    /// What the platform's pages write. It is granted at every start, so that a new table needs no step of its own.
+    async fn grant_registry(&self, control: &mut PgConnection) -> kernel::Result<()> {
+        let grants = format!(
+            "GRANT USAGE ON SCHEMA registry TO {role}; GRANT USAGE ON SEQUENCE registry.tenant_id TO {role};
+             GRANT SELECT, INSERT, UPDATE ON registry.tenant, registry.wakeup TO {role};
+             GRANT SELECT, INSERT, UPDATE, DELETE ON registry.allowed_host TO {role}",
+            role = ddl::quoted(&format!("{}{}", self.tenant_prefix(), TenantId::PLATFORM))
+        );
+        ddl::run(control, grants).await
     }
 
     /// The role that holds the rights on tables. It can connect to nothing; tenants' roles are its members.
@@ -63,12 +76,6 @@ impl Installation {
         ddl::close_to_public(control, &database).await?;
         ddl::admit(control, &database, &role, &group, &key.database_password(TenantId::PLATFORM)).await?;
         migrate::tenant_schema(control, &group, catalog).await?;
-        let grants = format!(
-            "GRANT USAGE ON SCHEMA registry TO {role}; GRANT USAGE ON SEQUENCE registry.tenant_id TO {role};
-             GRANT SELECT, INSERT, UPDATE ON registry.tenant, registry.wakeup TO {role}",
-            role = ddl::quoted(&role)
-        );
-        ddl::run(control, grants).await?;
         sqlx::query(
             "WITH platform AS (INSERT INTO registry.tenant (id, code, name, status, cluster, database_name, login_role, \
              schema_version, create_by) VALUES (0, 'platform', '豆联平台', 1, $1, $2, $3, $4, 'system') RETURNING id) \

@@ -1,3 +1,4 @@
+mod hosts;
 mod notices;
 mod watch;
 
@@ -20,6 +21,7 @@ pub struct TenantRouter {
     clusters: Vec<Arc<Cluster>>,
     key: MasterKey,
     tenants: RwLock<HashMap<TenantId, Arc<Tenant>>>,
+    hosts: hosts::AllowedHosts,
     wakeups: Notify,
     listeners: notices::Listeners,
 }
@@ -31,6 +33,7 @@ impl TenantRouter {
             clusters,
             key,
             tenants: RwLock::default(),
+            hosts: Default::default(),
             wakeups: Notify::new(),
             listeners: Default::default(),
         })
@@ -111,6 +114,7 @@ impl TenantRouter {
     /// Reads the whole registry, in id order.
     pub async fn reload(&self) -> Result<Vec<Arc<Tenant>>, RouterError> {
         let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT_RECORDS} ORDER BY id")));
+        self.reload_hosts().await?;
         let records = query.fetch_all(&mut *self.control().await?).await?;
         Ok(records.into_iter().map(|record| self.adopt(record)).collect())
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use sqlx::postgres::{PgListener, PgPoolOptions};
 
 use super::TenantRouter;
+use super::hosts::HOSTS_CHANNEL;
 use super::notices::NOTICE_CHANNEL;
 use crate::{RouterError, TenantId};
 
@@ -37,11 +38,12 @@ impl TenantRouter {
         let pool = PgPoolOptions::new().max_connections(1).acquire_timeout(RECONNECT_AFTER * 5);
         let mut listener = PgListener::connect_with(&pool.connect_lazy_with(options)).await?;
         listener.eager_reconnect(false);
-        listener.listen_all([REGISTRY_CHANNEL, WAKEUP_CHANNEL, NOTICE_CHANNEL]).await?;
+        listener.listen_all([REGISTRY_CHANNEL, HOSTS_CHANNEL, WAKEUP_CHANNEL, NOTICE_CHANNEL]).await?;
         // Only now is it certain that no change falls between the copy and the notifications.
         self.reload().await?;
         while let Some(notification) = listener.try_recv().await? {
             match (notification.channel(), notification.payload().parse()) {
+                (HOSTS_CHANNEL, _) => self.reload_hosts().await?,
                 (REGISTRY_CHANNEL, Ok(id)) => drop(self.refresh(TenantId(id)).await?),
                 (NOTICE_CHANNEL, _) => self.listeners.tell(notification.payload()),
                 _ => self.wakeups.notify_one(),

@@ -5,16 +5,16 @@ mod branding;
 mod provision;
 
 use async_trait::async_trait;
-use kernel::{Access, Audience, Endpoint, Folder, Id, Method, NoInput, Op, Page, Result, TenantId};
+use kernel::{Access, Endpoint, Id, Method, NoInput, Op, Result, TenantId};
 use resource::{Dictionary, Entry, Field, Resource, RowCommand, RowIn, Scope, Values, Verb, Writer, table};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::admin::{ensure_super_admin, has_password};
+use crate::hosting::platform_page;
 use crate::{password, users};
 
 const BASE: &str = "sys/tenant";
-const FOLDER: Folder = Folder { path: "/platform", title: "平台管理", icon: "cluster", sort: 800 };
 const ACTIVE: &str = "1";
 const SUSPENDED: &str = "0";
 
@@ -28,9 +28,7 @@ static TENANT_STATUS: Dictionary = Dictionary {
 };
 
 pub(crate) fn resource() -> Resource {
-    let page = Page::new(BASE, "租户管理", FOLDER, "/system/tenant")
-        .component("system/TenantList")
-        .audience(Audience::Platform);
+    let page = platform_page(BASE, "租户管理", "/system/tenant").component("system/TenantList");
     let suspend = RowCommand::new("suspend", "停用", suspend).from(&[ACTIVE]).danger();
     let reset_admin = RowCommand::served_by("resetAdmin", "重置管理员", admin::reset_endpoint)
         .from(&[ACTIVE, SUSPENDED])

@@ -1,1 +1,1 @@
-
+mod allowed_hosts;
