@@ -1,0 +1,87 @@
+import type { GlobalToken } from 'antd';
+import type { EChartsCoreOption } from 'echarts/core';
+import { formatCount } from './format';
+
+export interface Series {
+  name: string;
+  /** One for each category; null leaves a gap. */
+  values: (number | null)[];
+  /** For failures, which are red in every theme. */
+  tone?: 'bad';
+}
+
+export interface ChartData {
+  kind?: 'line' | 'bar';
+  /** Along the horizontal axis: days, times or names. */
+  categories: string[];
+  series: Series[];
+  format?: (value: number) => string;
+  /** Set for counts, so that the axis has no fractions. */
+  whole?: boolean;
+}
+
+/** After the theme's own. They are muted, so that none can be taken for it. */
+const FURTHER_COLORS = ['#7c8aa5', '#d9a23c', '#5aa9a2', '#a07cc5', '#c9785b'];
+const MOST_READ_ALOUD = 12;
+const MOST_MARKED_POINTS = 31;
+
+export function chartOption(data: ChartData, token: GlobalToken): EChartsCoreOption {
+  const { kind = 'line', categories, series, format = formatCount, whole } = data;
+  const text = { color: token.colorTextSecondary };
+  const line = { lineStyle: { color: token.colorBorderSecondary } };
+  const hasLegend = series.length > 1;
+  return {
+    color: [token.colorPrimary, ...FURTHER_COLORS],
+    animation: false,
+    textStyle: { fontFamily: token.fontFamily },
+    grid: { top: hasLegend ? 34 : 12, right: 12, bottom: 4, left: 4 },
+    legend: { show: hasLegend, top: 0, left: 0, icon: 'circle', itemWidth: 8, textStyle: text },
+    tooltip: {
+      trigger: 'axis',
+      confine: true,
+      valueFormatter: (value: unknown) => (typeof value === 'number' ? format(value) : '无数据'),
+    },
+    xAxis: {
+      type: 'category',
+      data: categories,
+      boundaryGap: kind === 'bar',
+      axisLine: line,
+      axisTick: { show: false },
+      axisLabel: { ...text, hideOverlap: true },
+    },
+    yAxis: {
+      type: 'value',
+      minInterval: whole ? 1 : 0,
+      splitNumber: 4,
+      splitLine: line,
+      axisLabel: { ...text, formatter: (value: number) => format(value) },
+    },
+    series: series.map(({ name, values, tone }, index) => ({
+      id: name,
+      name,
+      type: kind,
+      data: values,
+      color: tone && token.colorError,
+      barMaxWidth: 28,
+      showSymbol: values.length <= MOST_MARKED_POINTS,
+      areaStyle: index === 0 ? { opacity: 0.08 } : undefined,
+    })),
+  };
+}
+
+/** The figures in words: each of a few, or the last and the extremes of many. */
+export function describeChart({ categories, series, format = formatCount }: ChartData): string {
+  const describe = ({ name, values }: Series) => {
+    const points = values.flatMap((value, at) => (value === null ? [] : [{ value, at }]));
+    const last = points.at(-1);
+    if (!last) return `${name}：暂无数据`;
+    if (points.length <= MOST_READ_ALOUD) {
+      const each = points.map(({ value, at }) => `${categories[at]} ${format(value)}`);
+      return `${name}：${each.join('，')}`;
+    }
+    const all = points.map(({ value }) => value);
+    const [least, most] = [Math.min(...all), Math.max(...all)].map((value) => format(value));
+    return `${name}：${categories[last.at]} ${format(last.value)}，最低 ${least}，最高 ${most}`;
+  };
+  return series.map(describe).join('；');
+}
