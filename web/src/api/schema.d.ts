@@ -4,6 +4,16 @@ export type paths = Record<string, never>;
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Attachment: {
+            /** @description What a file field holds. */
+            path: string;
+            name: string;
+            /** Format: uint64 */
+            size: number;
+            contentType: string;
+            /** @description Under the API base, and needs no token. Unless the file is public, it expires within two hours. */
+            url: string;
+        };
         Branding: {
             /** Format: int64 */
             tenantId: number;
@@ -14,6 +24,24 @@ export interface components {
             logo: string | null;
             sandbox: boolean;
             suspended: boolean;
+        };
+        /** @description A template as a tenant has it. */
+        BuiltInTemplate: {
+            /** @description The tenant's rewording, which is a row of the list. */
+            overrideId: string | null;
+            templateCode: string;
+            templateName: string;
+            /**
+             * @description The wire contract's message types, less WeChat.
+             * @enum {string}
+             */
+            templateType: "1" | "2" | "4";
+            templateContent: string;
+            providerCode: string | null;
+            /** @description Its variables, each with an example. */
+            samples: {
+                [key: string]: string;
+            };
         };
         BulkResult: {
             /** Format: int64 */
@@ -33,6 +61,7 @@ export interface components {
             value: string;
             text: string;
             color: string | null;
+            disabled: boolean;
         };
         ClockOut: {
             /** @example 2026-03-01 08:30:00 */
@@ -63,6 +92,10 @@ export interface components {
              */
             status: string | null;
             status_dictText: string | null;
+            /** 合同与证照 */
+            documents: string[];
+            documents_files: components["schemas"]["Attachment"][];
+            documents_dictText: string | null;
             /** 创建人 */
             createBy: string | null;
             /** 创建时间 */
@@ -89,6 +122,19 @@ export interface components {
             /** 修改时间 */
             updateTime: string | null;
             actions: string[];
+        };
+        DeliverySettings: {
+            /** @enum {string} */
+            mailSource: "own" | "platform" | "simulator" | "none";
+            /** @description Only the tenant's own are shown. */
+            mail: components["schemas"]["MailSettings"] | null;
+            /** @enum {string} */
+            smsSource: "own" | "platform" | "simulator" | "none";
+            sms: components["schemas"]["SmsSettings"] | null;
+        };
+        DeliveryTest: {
+            sent: boolean;
+            result: string;
         };
         DictItem: {
             value: string;
@@ -127,9 +173,18 @@ export interface components {
             defaultValue: unknown;
             help: string | null;
             byCode: boolean;
+            files: components["schemas"]["FileLimits"] | null;
         };
         /** @enum {string} */
-        FieldKind: "text" | "longText" | "code" | "color" | "password" | "integer" | "money" | "boolean" | "date" | "time" | "id" | "choice" | "choices" | "link" | "links";
+        FieldKind: "text" | "longText" | "code" | "color" | "password" | "integer" | "money" | "boolean" | "date" | "time" | "id" | "choice" | "choices" | "file" | "files" | "link" | "links";
+        FileLimits: {
+            /** Format: uint */
+            most: number;
+            /** Format: uint64 */
+            maxBytes: number;
+            imagesOnly: boolean;
+            extensions: string[];
+        };
         HistoryEntry: {
             /** @example 2026-03-01 08:30:00 */
             at: string;
@@ -296,6 +351,16 @@ export interface components {
             updateTime: string | null;
             actions: string[];
         };
+        MailSettings: {
+            host: string;
+            /** Format: uint32 */
+            port: number;
+            /** @enum {string} */
+            security: "tls" | "starttls" | "none";
+            /** @description Without one, the server is not signed in to. */
+            username: string | null;
+            fromAddress: string;
+        };
         MenuMeta: {
             title: string;
             icon: string | null;
@@ -315,8 +380,139 @@ export interface components {
             children?: components["schemas"]["MenuNode"][];
             meta: components["schemas"]["MenuMeta"];
         };
+        MessagePreview: {
+            title: string;
+            content: string;
+            /** @description Every variable, in the order that they appear. */
+            names: string[];
+            /** @description The variables without a value. Their placeholders are left as they are. */
+            missing: string[];
+        };
+        MessageQueued: {
+            /** @description Its id among the sent messages. */
+            id: string;
+        };
+        MessageSysMessageRow: {
+            id: string;
+            version: number;
+            /** 标题 */
+            esTitle: string;
+            /**
+             * 发送方式
+             * @description 1 短信, 2 邮件, 4 站内信
+             */
+            esType: number;
+            esType_dictText: string | null;
+            /** 接收人 */
+            esReceiver: string;
+            /** 内容 */
+            esContent: string;
+            /**
+             * 状态
+             * @description 0 待发送, 1 已发送, 2 发送失败
+             */
+            status: number | null;
+            status_dictText: string | null;
+            /** 结果 */
+            esResult: string | null;
+            /** 尝试次数 */
+            esSendNum: number | null;
+            /** 最近尝试 */
+            esSendTime: string | null;
+            /** 下次重试 */
+            nextTryAt: string | null;
+            /** 模板编码 */
+            templateCode: string | null;
+            /** 阿里云模板 CODE */
+            providerCode: string | null;
+            /** 变量 */
+            esParam: string | null;
+            /** 单据编号 */
+            busId: string | null;
+            /** 单据页面 */
+            openPage: string | null;
+            /**
+             * 发送状态
+             * @description 0 待发送, 1 已发送, 2 发送失败
+             */
+            esSendStatus: number | null;
+            esSendStatus_dictText: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        MessageSysMessageTemplateRow: {
+            id: string;
+            version: number;
+            /** 模板标题 */
+            templateName: string;
+            /** 模板编码 */
+            templateCode: string;
+            /**
+             * 发送方式
+             * @description 1 短信, 2 邮件, 4 站内信
+             */
+            templateType: number;
+            templateType_dictText: string | null;
+            /** 阿里云模板 CODE */
+            providerCode: string | null;
+            /** 模板内容 */
+            templateContent: string;
+            /** 测试数据 */
+            templateTestJson: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
         /** @enum {string} */
         NodeKind: "folder" | "page" | "action" | "field";
+        Notice: {
+            id: string;
+            /** @description The same as `id`. */
+            anntId: string;
+            titile: string;
+            msgAbstract: string | null;
+            /** @description Sanitized HTML. */
+            msgContent: string;
+            /** @description An image in the content whose `src` is one of these paths is fetched from that file's `url`. */
+            pictures: components["schemas"]["Attachment"][];
+            attachments: components["schemas"]["Attachment"][];
+            /** @description "1" notice, "2" system message */
+            msgCategory: string;
+            /** @enum {string} */
+            priority: "L" | "M" | "H";
+            sender: string;
+            senderName: string;
+            /** @example 2026-03-01 08:30:00 */
+            sendTime: string;
+            /** @example 2026-03-01 08:30:00 */
+            createTime: string;
+            /** @description "url" offers `openPage` beside the text; "component" goes straight there. */
+            openType: string | null;
+            openPage: string | null;
+            busId: string | null;
+            /** @description "0" or "1" */
+            readFlag: string;
+        };
+        NoticeReader: {
+            userId: string;
+            username: string;
+            realname: string;
+            /** @example 2026-03-01 08:30:00 */
+            readTime: string | null;
+        };
         PermissionNode: {
             key: string;
             value: string;
@@ -365,6 +561,10 @@ export interface components {
              */
             status: string | null;
             status_dictText: string | null;
+            /** 产品图片 */
+            photo: string | null;
+            photo_files: components["schemas"]["Attachment"][];
+            photo_dictText: string | null;
             /** 备注 */
             remark: string | null;
             /** 创建人 */
@@ -447,6 +647,102 @@ export interface components {
             column: string;
             value: string;
             message: string;
+        };
+        SmsSettings: {
+            accessKeyId: string;
+            signName: string;
+            /** @description The approved template for one-time codes, whose one variable is `code`. */
+            codeTemplate: string;
+            /** @description Aliyun's own, unless given. */
+            endpoint: string | null;
+        };
+        SocketTicket: {
+            /** @description For `websocket/{userId}?ticket=`, within a minute. */
+            ticket: string;
+        };
+        SysAnnountCementRow: {
+            id: string;
+            version: number;
+            /** 标题 */
+            titile: string;
+            /**
+             * 状态
+             * @description 0 未发布, 1 已发布, 2 已撤销
+             */
+            status: number | null;
+            status_dictText: string | null;
+            /**
+             * 类型
+             * @description 1 通知公告, 2 系统消息
+             */
+            msgCategory: string | null;
+            msgCategory_dictText: string | null;
+            /**
+             * 优先级
+             * @description L 一般消息, M 重要消息, H 紧急消息
+             */
+            priority: string | null;
+            priority_dictText: string | null;
+            /**
+             * 发送给
+             * @description ALL 全体用户, USER 指定用户
+             */
+            msgType: string | null;
+            msgType_dictText: string | null;
+            /** 接收用户 */
+            userIds: string | null;
+            userIds_dictText: string | null;
+            /** 已读人数 */
+            readCount: number | null;
+            /** 接收人数 */
+            receiverCount: number | null;
+            /** 摘要 */
+            msgAbstract: string | null;
+            /** 正文 */
+            msgContent: string | null;
+            /** 正文图片 */
+            pictures: string[];
+            pictures_files: components["schemas"]["Attachment"][];
+            pictures_dictText: string | null;
+            /** 附件 */
+            attachments: string[];
+            attachments_files: components["schemas"]["Attachment"][];
+            attachments_dictText: string | null;
+            /** 开始时间 */
+            startTime: string | null;
+            /** 结束时间 */
+            endTime: string | null;
+            /** 处理页面 */
+            openPage: string | null;
+            /**
+             * 打开方式
+             * @description url 先看正文，再去处理, component 直接打开处理页面
+             */
+            openType: string | null;
+            openType_dictText: string | null;
+            /** 发布人 */
+            senderName: string | null;
+            /** 发布账号 */
+            sender: string | null;
+            /** 发布时间 */
+            sendTime: string | null;
+            /** 撤销时间 */
+            cancelTime: string | null;
+            /**
+             * 发布状态
+             * @description 0 未发布, 1 已发布, 2 已撤销
+             */
+            sendStatus: string | null;
+            sendStatus_dictText: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
         };
         SysLogRow: {
             id: string;
@@ -594,6 +890,14 @@ export interface components {
             /** Format: int64 */
             id: number;
             name: string;
+        };
+        UnreadNotices: {
+            anntMsgList: components["schemas"]["Notice"][];
+            /** Format: int64 */
+            anntMsgTotal: number;
+            sysMsgList: components["schemas"]["Notice"][];
+            /** Format: int64 */
+            sysMsgTotal: number;
         };
         Uploaded: {
             uploadId: string;

@@ -4,6 +4,9 @@ CREATE TABLE sys_announcement (
     msg_abstract text,
     -- Sanitized HTML.
     msg_content  text,
+    -- Paths of uploads. Each of the pictures is the `src` of an image in the content.
+    pictures     text[],
+    attachments  text[],
     -- 1 notice, 2 system message
     msg_category smallint NOT NULL DEFAULT 1 CHECK (msg_category IN (1, 2)),
     priority     text NOT NULL DEFAULT 'L' CHECK (priority IN ('L', 'M', 'H')),

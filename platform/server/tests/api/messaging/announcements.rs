@@ -158,3 +158,26 @@ async fn an_export_imports_as_drafts() {
     let row = &to.get(&format!("{NOTICES}/list")).await.ok()["records"][0];
     assert_eq!([&row["sendStatus"], &row["priority"], &row["msgContent"]], ["0", "M", "<p>新址</p>"]);
 }
+
+#[tokio::test]
+async fn those_who_receive_a_notice_get_links_to_its_files_and_nobody_else_does() {
+    let tenant = Tenant::new().await;
+    let (admin, (id, clerk)) = (&tenant.admin, tenant.user("clerk", "", json!({})).await);
+    let (_, other) = tenant.user("other", "", json!({})).await;
+    let upload = async |field: &str, name: &str, bytes: &[u8]| {
+        text(&admin.upload(&format!("{NOTICES}/uploadFile"), name, bytes, &[("field", field)]).await.ok()["path"])
+    };
+    let picture = upload("pictures", "门店.png", b"\x89PNG\r\n\x1a\n and so on").await;
+    let roster = upload("attachments", "值班表.txt", b"Monday").await;
+    let content = format!(r#"<img src="{picture}">"#);
+    let announcement = json!({
+        "titile": "值班", "msgType": "USER", "userIds": id,
+        "msgContent": content, "pictures": [picture], "attachments": [roster],
+    });
+    let notice_id = publish(admin, announcement).await;
+
+    let notice = &bell(&clerk).await["anntMsgList"][0];
+    assert_eq!((text(&notice["msgContent"]), text(&notice["pictures"][0]["path"])), (content, picture));
+    assert_eq!(clerk.get(text(&notice["attachments"][0]["url"]).trim_start_matches('/')).await.bytes, b"Monday");
+    other.get(&format!("{NOTICES}/queryById?id={notice_id}")).await.refused(404, "不存在");
+}

@@ -81,3 +81,14 @@ async fn imported_messages_wait_until_somebody_sends_them() {
     admin.post(&format!("{MESSAGES}/retry"), json!({ "id": waiting["id"] })).await.refused(409, "已发送");
     assert_eq!(bell(&admin).await["sysMsgTotal"], 1);
 }
+
+#[tokio::test]
+async fn a_wording_is_previewed_before_it_is_saved() {
+    let admin = Tenant::new().await.admin;
+    let draft =
+        json!({ "templateName": "${姓名}，您好", "templateContent": "欠款 ${amount}", "testData": { "姓名": "张三" } });
+    assert_eq!(
+        admin.post(&format!("{TEMPLATES}/preview"), draft).await.ok(),
+        json!({ "title": "张三，您好", "content": "欠款 ${amount}", "names": ["姓名", "amount"], "missing": ["amount"] })
+    );
+}

@@ -59,13 +59,21 @@ fn test_values(given: Option<&Value>) -> Result<Variables> {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct PreviewIn {
-    template_code: String,
+    /// Without one, the title and content below are filled in: a wording that is not saved yet.
+    template_code: Option<String>,
+    template_name: Option<String>,
+    template_content: Option<String>,
     /// The variables' values: a JSON object, or one written as text.
     test_data: Option<Value>,
 }
 
 async fn preview(op: &mut Op, input: PreviewIn) -> Result<Filled> {
-    Ok(wording_within_scope(op, &input.template_code).await?.fill(&test_values(input.test_data.as_ref())?))
+    let values = test_values(input.test_data.as_ref())?;
+    if let Some(code) = &input.template_code {
+        return Ok(wording_within_scope(op, code).await?.fill(&values));
+    }
+    let [title, content] = [input.template_name, input.template_content].map(Option::unwrap_or_default);
+    Ok(placeholders::fill(&title, &content, &values))
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -3,7 +3,8 @@
 use async_trait::async_trait;
 use kernel::{Audience, Error, Id, Op, Page, Result};
 use resource::{
-    Dictionary, Entry, Field, LinkTable, Resource, RowCommand, RowIn, Scope, Value, Values, Verb, Writer, table,
+    Dictionary, Entry, Field, FileRule, LinkTable, Resource, RowCommand, RowIn, Scope, Value, Values, Verb, Writer,
+    table,
 };
 
 use super::{calls, check_page, html, ring};
@@ -64,6 +65,8 @@ pub(in crate::messaging) fn resource() -> Resource {
                 .unlisted(),
             Field::text("msg_abstract", "摘要").searchable().unlisted().max_length(200),
             Field::long_text("msg_content", "正文").unlisted().max_length(LONGEST_CONTENT),
+            Field::files("pictures", "正文图片", FileRule::IMAGES.at_most(20)).unlisted(),
+            Field::files("attachments", "附件", FileRule::ANY).unlisted(),
             Field::time("start_time", "开始时间").unlisted().help("留空则发布后立即可见"),
             Field::time("end_time", "结束时间").unlisted().help("过后不再提醒，仍可在「我的消息」中查看"),
             Field::text("open_page", "处理页面")

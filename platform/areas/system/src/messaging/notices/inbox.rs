@@ -1,6 +1,7 @@
 //! A user's own notices: the bell, 我的消息, and read-marks.
 
 use kernel::{Access, Audience, Context, Endpoint, Error, Id, Method, NoInput, Op, Page, Paged, Paging, Result, Time};
+use resource::attachments::{self, Attachment};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sqlx::AssertSqlSafe;
@@ -41,6 +42,15 @@ pub(super) struct Notice {
     msg_abstract: Option<String>,
     /// Sanitized HTML.
     msg_content: String,
+    /// An image in the content whose `src` is one of these paths is fetched from that file's `url`.
+    #[sqlx(skip)]
+    pictures: Vec<Attachment>,
+    #[sqlx(skip)]
+    attachments: Vec<Attachment>,
+    #[serde(skip)]
+    picture_paths: Vec<String>,
+    #[serde(skip)]
+    attachment_paths: Vec<String>,
     /// "1" notice, "2" system message
     msg_category: String,
     #[schemars(extend("enum" = ["L", "M", "H"]))]
@@ -98,14 +108,24 @@ async fn mine(op: &mut Op, input: InboxIn) -> Result<Paged<Notice>> {
         "SELECT a.id, a.id AS annt_id, a.title AS titile, a.msg_abstract, coalesce(a.msg_content, '') AS msg_content,
                 a.msg_category::text, a.priority, a.sender, a.sender_name, a.send_time, a.create_time,
                 CASE WHEN a.open_page IS NOT NULL THEN coalesce(a.open_type, 'url') END AS open_type,
-                a.open_page, a.bus_id,
+                a.open_page, a.bus_id, coalesce(a.pictures, '{{}}') AS picture_paths,
+                coalesce(a.attachments, '{{}}') AS attachment_paths,
                 (s.read_time IS NOT NULL)::int::text AS read_flag
          FROM {matching} ORDER BY greatest(a.send_time, a.start_time) DESC, a.id DESC LIMIT $9 OFFSET $10"
     ))));
     let mut notices: Vec<Notice> = page.bind(paging.size).bind(paging.offset()).fetch_all(op.db()).await?;
-    // Again, so that what a newer sanitizer refuses, or a restored backup brought, is never shown.
-    notices.iter_mut().for_each(|notice| notice.msg_content = html::sanitize(&notice.msg_content));
+    for notice in &mut notices {
+        // Again, so that what a newer sanitizer refuses, or a restored backup brought, is never shown.
+        notice.msg_content = html::sanitize(&notice.msg_content);
+        notice.pictures = links_to(op, &notice.picture_paths).await?;
+        notice.attachments = links_to(op, &notice.attachment_paths).await?;
+    }
     Ok(paging.of(notices, total))
+}
+
+/// Having received a notice is what entitles a user to its files.
+async fn links_to(op: &mut Op, paths: &[String]) -> Result<Vec<Attachment>> {
+    if paths.is_empty() { Ok(Vec::new()) } else { attachments::describe(op, paths).await }
 }
 
 pub(super) async fn received(op: &mut Op, id: Id) -> Result<Notice> {
