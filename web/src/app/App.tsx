@@ -7,7 +7,7 @@ import { sessionAtom } from '../api/session';
 import { LOGIN_PATH } from '../features/auth/safeRedirect';
 import { Theme } from '../ui/Theme';
 import { CrashBoundary } from './CrashBoundary';
-import { lazyChunk } from './lazyChunk';
+import { lazyChunk } from '../ui/lazyChunk';
 
 const LoginPage = lazyChunk(() => import('../features/auth/LoginPage'));
 const Shell = lazyChunk(() => import('./Shell'));

@@ -2,7 +2,7 @@ import { DisconnectOutlined, WarningOutlined } from '@ant-design/icons';
 import { Button } from 'antd';
 import { Component, type ComponentType, Fragment, type ReactNode } from 'react';
 import { Placeholder } from '../ui/Placeholder';
-import { ChunkLoadError } from './lazyChunk';
+import { ChunkLoadError } from '../ui/lazyChunk';
 
 interface Props {
   /** Wraps the apology, where the theme has crashed along with the children. */

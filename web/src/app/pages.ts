@@ -6,7 +6,7 @@ import { pages as hosting } from '../features/hosting/pages';
 import { pages as messaging } from '../features/messaging/pages';
 import { pages as organization } from '../features/organization/pages';
 import { pages as reports } from '../features/reports/pages';
-import { lazyChunk } from './lazyChunk';
+import { lazyChunk } from '../ui/lazyChunk';
 import { MissingPage } from './MissingPage';
 
 type PageComponent = ComponentType<{ node: MenuNode }>;
