@@ -39,6 +39,11 @@ impl Cluster {
         Pool::new(options, self.budget.clone()).get(Priority::Foreground).await
     }
 
+    /// A connection as another role, counted as background work. It is not kept for reuse.
+    pub async fn connect_once(&self, database: &str, role: &str, password: &str) -> Result<Connection, RouterError> {
+        self.pool(database, role, password).get(Priority::Background).await
+    }
+
     pub(crate) fn pool(&self, database: &str, role: &str, password: &str) -> Pool {
         let options = self.owner_options.clone().database(database).username(role).password(password);
         Pool::new(options, self.budget.clone())

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use tenant_router::{Tenant, TenantId};
 
-use crate::Endpoint;
 use crate::jobs::JobKind;
+use crate::{Endpoint, ReportingView};
 
 /// Which tenants have a page or an endpoint at all. No grant can widen it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,6 +171,7 @@ pub struct Module {
     pub pages: Vec<Page>,
     pub endpoints: Vec<Endpoint>,
     pub jobs: Vec<JobKind>,
+    pub views: Vec<ReportingView>,
     /// Names of guarded fields, whose values stay out of the operation log.
     pub unlogged: Vec<&'static str>,
 }
@@ -181,6 +182,7 @@ pub struct Catalog {
     pub pages: Vec<Page>,
     pub endpoints: Vec<Arc<Endpoint>>,
     pub jobs: Vec<JobKind>,
+    pub views: Vec<ReportingView>,
     pub(crate) unlogged: Vec<&'static str>,
     schema_version: i32,
     /// Every permission, for each kind of tenant.
@@ -195,6 +197,7 @@ impl Catalog {
             all.pages.extend(module.pages);
             all.endpoints.extend(module.endpoints);
             all.jobs.extend(module.jobs);
+            all.views.extend(module.views);
             all.unlogged.extend(module.unlogged);
         }
         all.migrations.sort_by_key(Migration::version);
@@ -209,6 +212,7 @@ impl Catalog {
             pages: all.pages,
             endpoints: all.endpoints.into_iter().map(Arc::new).collect(),
             jobs: all.jobs,
+            views: all.views,
             unlogged: all.unlogged,
             offered,
         }

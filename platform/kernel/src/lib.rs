@@ -18,6 +18,7 @@ pub mod jobs;
 pub mod money;
 mod paging;
 mod params;
+mod reporting;
 pub mod secret;
 mod state;
 
@@ -33,4 +34,5 @@ pub use futures_util::future::BoxFuture;
 pub use id::{Id, Ids};
 pub use paging::{Paged, Paging};
 pub use params::{NoInput, Params};
+pub use reporting::{ReportingView, ViewColumn};
 pub use tenant_router::{Priority, Tenant, TenantId};

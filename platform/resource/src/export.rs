@@ -19,11 +19,11 @@ use crate::row::View;
 use crate::sql::Binds;
 use crate::{Field, FileRule, Kind, Resource, Resources, Row, Value, Wording, filter};
 
-pub(crate) const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+pub const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 const KIND: &str = "export";
 const ROWS_PER_CHUNK: usize = 500;
 /// Clients of the wire contract know this refusal by its envelope being exactly 106 bytes.
-pub(crate) const NO_DATA: &str = "没有可导出的数据!";
+pub const NO_DATA: &str = "没有可导出的数据!";
 
 pub(crate) fn job() -> JobKind {
     JobKind::new(KIND, "导出", run)
@@ -166,7 +166,7 @@ async fn write_workbook(
     tokio::task::spawn_blocking(write).await?.map_err(unwritable)
 }
 
-pub(crate) fn unwritable(error: sheets::WriteError) -> Error {
+pub fn unwritable(error: sheets::WriteError) -> Error {
     Error::unavailable("生成表格文件失败，请稍后重试").because(error)
 }
 

@@ -19,6 +19,7 @@ mod links;
 mod lookup;
 mod read;
 mod registry;
+pub mod report;
 mod row;
 mod schema;
 mod sql;
@@ -34,7 +35,7 @@ pub use declare::{
     Dictionary, Entry, Field, FileRule, Kind, LinkTable, Resource, RowCommand, RowIn, Rule, Scope, Verb, Writer,
 };
 pub use describe::{FieldDescription, FileLimits, describe_fields};
-pub use export::{check_export, export_to_upload};
+pub use export::{NO_DATA, XLSX, check_export, export_to_upload, unwritable};
 pub use history::{record_change, record_note};
 pub use input::parse_new;
 pub use lookup::{Branch, Lookup};

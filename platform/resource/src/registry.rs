@@ -10,6 +10,14 @@ pub struct Area {
     pub module: Module,
 }
 
+impl Area {
+    /// Gives each of its resources a view that SQL reports may read, whatever their designer's grants.
+    pub fn reportable(mut self) -> Self {
+        self.resources.iter_mut().for_each(|resource| resource.reportable = true);
+        self
+    }
+}
+
 /// Every declared resource. They last as long as the process.
 #[derive(Clone, Copy)]
 pub struct Resources(pub &'static [Resource], &'static WordingCache);
@@ -77,6 +85,7 @@ pub fn assemble(areas: Vec<Area>) -> (Catalog, Resources) {
         pages: pages(resources),
         endpoints: resources.0.iter().flat_map(endpoints::of).filter(|given| !is_replaced(given)).collect(),
         jobs: vec![import::job(), export::job(), bulk::job()],
+        views: crate::report::views::of(resources),
         unlogged: fields.filter(|field| field.guard.is_some()).map(|field| field.name.as_str()).collect(),
     };
     modules.insert(0, engine);

@@ -5,12 +5,12 @@ use std::path::Path;
 use async_trait::async_trait;
 use kernel::files::{self, Object, ObjectStore};
 use kernel::{Catalog, Error, Result};
-use resource::Resources;
+use resource::{Area, Resources};
 use storage::{Bucket, StorageError};
 use system::messaging::BuiltInTemplates;
 
 pub fn declarations() -> (Catalog, Resources) {
-    let business = [catalog::area(), network::area(), machines::area()];
+    let business = [catalog::area(), network::area(), machines::area()].map(Area::reportable);
     resource::assemble(system::areas().into_iter().chain(business).collect())
 }
 

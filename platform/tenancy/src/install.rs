@@ -3,7 +3,7 @@ use kernel::{Catalog, Migration, migration};
 use sqlx::PgConnection;
 use tenant_router::{Cluster, MAIN_CLUSTER, MasterKey, TenantId};
 
-use crate::{ddl, master_key, migrate};
+use crate::{ddl, master_key, migrate, reporting};
 
 const REGISTRY_MIGRATIONS: [Migration; 3] =
     [migration!("0001_registry"), migration!("0002_notices"), migration!("0003_hosting")];
@@ -76,6 +76,7 @@ impl Installation {
         ddl::close_to_public(control, &database).await?;
         ddl::admit(control, &database, &role, &group, &key.database_password(TenantId::PLATFORM)).await?;
         migrate::tenant_schema(control, &group, catalog).await?;
+        reporting::install(control, catalog, &group, &role, &reporting::password(key, TenantId::PLATFORM)).await?;
         sqlx::query(
             "WITH platform AS (INSERT INTO registry.tenant (id, code, name, status, cluster, database_name, login_role, \
              schema_version, create_by) VALUES (0, 'platform', '豆联平台', 1, $1, $2, $3, $4, 'system') RETURNING id) \

@@ -6,6 +6,7 @@ pub mod jobs;
 mod master_key;
 mod migrate;
 mod provision;
+pub mod reporting;
 mod template;
 
 pub use install::Installation;

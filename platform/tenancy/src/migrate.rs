@@ -1,10 +1,11 @@
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use kernel::{Catalog, Error, Migration, Result, Tenant};
 use sqlx::{AssertSqlSafe, PgConnection};
 use tenant_router::{TenantRouter, TenantStatus};
 
-use crate::{Installation, ddl};
+use crate::{Installation, ddl, reporting};
 
 /// Applies the migrations that `schema` lacks, inside the caller's transaction. Newer ones that it has are left alone.
 pub(crate) async fn apply(db: &mut PgConnection, schema: &str, migrations: &[Migration]) -> Result<()> {
@@ -41,15 +42,20 @@ pub struct Migrated {
     pub outcome: Result<()>,
 }
 
-/// Brings every lagging tenant up to date, one transaction each and sandboxes first. One failure stops no other.
+/// Brings every tenant whose schema or reporting views lag up to date, one transaction each and sandboxes first.
+/// One failure stops no other.
 pub async fn migrate_all(
     router: &TenantRouter,
     installation: &Installation,
     catalog: &Catalog,
 ) -> Result<Vec<Migrated>> {
     let mut lagging = router.reload().await?;
-    lagging.retain(|tenant| {
-        tenant.record.status != TenantStatus::Provisioning && tenant.record.schema_version < catalog.schema_version()
+    let current_readers = reporting::up_to_date(router, catalog).await;
+    lagging.retain(|tenant| match tenant.record.schema_version.cmp(&catalog.schema_version()) {
+        _ if tenant.record.status == TenantStatus::Provisioning => false,
+        Ordering::Less => true,
+        Ordering::Equal => !current_readers.contains(&reporting::reader_of(&tenant.record.login_role)),
+        Ordering::Greater => false,
     });
     lagging.sort_by_key(|tenant| !tenant.record.sandbox);
     let mut report = Vec::new();
@@ -67,7 +73,10 @@ async fn migrate_one(
 ) -> Result<()> {
     let mut db = router.cluster(&tenant.record.cluster)?.owner_in(&tenant.record.database_name).await?;
     db.begin().await?;
-    tenant_schema(&mut db, &installation.group_role(), catalog).await?;
+    let (group, password) = (installation.group_role(), reporting::password(router.key(), tenant.id()));
+    reporting::remove_views(&mut db).await?;
+    tenant_schema(&mut db, &group, catalog).await?;
+    reporting::install(&mut db, catalog, &group, &tenant.record.login_role, &password).await?;
     db.commit().await?;
     db.close().await;
     sqlx::query(

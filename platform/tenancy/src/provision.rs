@@ -5,7 +5,7 @@ use kernel::{App, Error, Op, Result, TenantId};
 use tenant_router::{Connection, TenantStatus};
 use tokio::sync::{Mutex, MutexGuard};
 
-use crate::{Installation, ddl, template};
+use crate::{Installation, ddl, reporting, template};
 
 pub struct Provisioner {
     installation: Installation,
@@ -47,7 +47,7 @@ impl Provisioner {
         Ok(claim.fetch_optional(platform.db()).await?)
     }
 
-    /// Builds a claimed tenant's database and role from nothing, and returns the owner's connection to it for seeding.
+    /// Builds a claimed tenant's database and roles from nothing, and returns the owner's connection to it for seeding.
     pub async fn build(&self, app: &App, id: TenantId) -> Result<(Prepared<'_>, Connection)> {
         let turn = self.one_at_a_time.lock().await;
         let cluster = app.router.cluster(&app.router.refresh(id).await?.record.cluster)?;
@@ -64,7 +64,12 @@ impl Provisioner {
             .await?;
         let (group, password) = (self.installation.group_role(), app.router.key().database_password(id));
         ddl::admit(&mut owner, &record.database_name, &record.login_role, &group, &password).await?;
-        Ok((Prepared { _lock: owner, _turn: turn }, cluster.owner_in(&record.database_name).await?))
+        let mut db = cluster.owner_in(&record.database_name).await?;
+        let password = reporting::password(app.router.key(), id);
+        db.begin().await?;
+        reporting::install(&mut db, &app.catalog, &group, &record.login_role, &password).await?;
+        db.commit().await?;
+        Ok((Prepared { _lock: owner, _turn: turn }, db))
     }
 
     /// Puts a built tenant in service. Its [`Prepared`] must outlive the commit of `platform`.

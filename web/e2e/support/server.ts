@@ -67,5 +67,6 @@ export default async function startServer() {
 
   process.env.E2E_ORIGIN = `http://${address}`;
   process.env.E2E_ADMIN_PASSWORD = password;
+  process.env.E2E_DATA_DIR = dataDir;
   return stop;
 }

@@ -25,6 +25,10 @@ export interface components {
             sandbox: boolean;
             suspended: boolean;
         };
+        BuiltInReport: {
+            code: string;
+            name: string;
+        };
         /** @description A template as a tenant has it. */
         BuiltInTemplate: {
             /** @description The tenant's rewording, which is a row of the list. */
@@ -57,6 +61,8 @@ export interface components {
             /** @description "1": enforced. */
             status: string;
         };
+        /** @description How a column's values are shown, compared and exported. */
+        CellKind: ("text" | "number" | "date" | "time" | "boolean") | "id" | "money";
         ChoiceOption: {
             value: string;
             text: string;
@@ -75,6 +81,23 @@ export interface components {
             danger: boolean;
             bulk: boolean;
             fields: components["schemas"]["FieldDescription"][];
+        };
+        ConnectionTest: {
+            serverVersion: string;
+            /**
+             * Format: int64
+             * @description Tables and views that the user may read.
+             */
+            readableTables: number;
+            /** @description Reports only ever read, but a read-only user is the safer one to store. */
+            canWrite: boolean;
+        };
+        DataSourceOption: {
+            id: string;
+            /** @description The source's code. */
+            value: string;
+            label: string;
+            text: string;
         };
         DealerRow: {
             id: string;
@@ -513,6 +536,47 @@ export interface components {
             /** @example 2026-03-01 08:30:00 */
             readTime: string | null;
         };
+        OfferedColumn: {
+            name: string;
+            title: string | null;
+            dictionary: string | null;
+        };
+        OfferedTable: {
+            /** @description As SQL must spell it. */
+            name: string;
+            title: string | null;
+            columns: components["schemas"]["OfferedColumn"][];
+        };
+        OnlineCgreportHeadRow: {
+            id: string;
+            version: number;
+            /** 报表名称 */
+            name: string;
+            /** 报表编码 */
+            code: string;
+            /** 数据源 */
+            dataSourceId: string | null;
+            dataSourceId_dictText: string | null;
+            /** SQL */
+            statement: string;
+            /** 备注 */
+            remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        /** @description A column of a statement's result. */
+        ParsedColumn: {
+            name: string;
+            /** @description What it can be shown as, likeliest first. */
+            kinds: components["schemas"]["CellKind"][];
+        };
         PermissionNode: {
             key: string;
             value: string;
@@ -608,6 +672,7 @@ export interface components {
             updateTime: string | null;
             actions: string[];
         };
+        QueryMode: "single" | "group";
         Refusal: {
             /** @constant */
             success: false;
@@ -617,6 +682,68 @@ export interface components {
                 field?: string;
             } | null;
             timestamp: number;
+        };
+        ReportChoice: {
+            value: string;
+            text: string;
+        };
+        ReportColumn: {
+            name: string;
+            title: string;
+            kind: components["schemas"]["CellKind"];
+            /** @description The code of the dictionary that words its values. */
+            dictionary: string | null;
+            /**
+             * @description Left out of the table and the export. Rows still have it, for pickers to hand over.
+             * @default false
+             */
+            hidden: boolean;
+            /** @description How the search form offers it, if it does. */
+            query: components["schemas"]["QueryMode"] | null;
+        };
+        /** @description A report's columns and query fields, as the wire contract has them. */
+        ReportLayout: {
+            cgRpConfigId: string;
+            cgRpConfigName: string;
+            columns: components["schemas"]["ReportLayoutColumn"][];
+            dictOptions: {
+                [key: string]: components["schemas"]["ReportChoice"][];
+            };
+            queryFields: components["schemas"]["ReportQueryField"][];
+            /** @description The call that exports it, if this user may. */
+            exportPath: string | null;
+        };
+        ReportLayoutColumn: {
+            title: string;
+            dataIndex: string;
+            /** @description The key in `dictOptions` of the texts for its values. */
+            customRender?: string | null;
+            /** @description The member of a row that sorts and filters it. */
+            field: string;
+            kind: components["schemas"]["CellKind"];
+        };
+        ReportPreview: {
+            layout: components["schemas"]["ReportLayout"];
+            page: {
+                records: {
+                    [key: string]: unknown;
+                }[];
+                /** Format: int64 */
+                total: number;
+                /** Format: int64 */
+                size: number;
+                /** Format: int64 */
+                current: number;
+                /** Format: int64 */
+                pages: number;
+            };
+        };
+        ReportQueryField: {
+            field: string;
+            label: string;
+            /** @enum {string} */
+            view: "text" | "id" | "number" | "money" | "date" | "datetime" | "list";
+            mode: components["schemas"]["QueryMode"];
         };
         ResourceDescription: {
             base: string;
@@ -648,6 +775,12 @@ export interface components {
             value: string;
             message: string;
         };
+        SavedQuery: {
+            name: string;
+            superQueryParams: string;
+            /** @enum {string} */
+            superQueryMatchType: "and" | "or";
+        };
         SmsSettings: {
             accessKeyId: string;
             signName: string;
@@ -659,6 +792,31 @@ export interface components {
         SocketTicket: {
             /** @description For `websocket/{userId}?ticket=`, within a minute. */
             ticket: string;
+        };
+        SysAllowedHostRow: {
+            id: string;
+            version: number;
+            /** 主机 */
+            host: string;
+            /** 端口 */
+            port: number;
+            /**
+             * 用途
+             * @description gateway 网关, data_source 数据源, sign_in 单点登录
+             */
+            purpose: string;
+            purpose_dictText: string | null;
+            /** 备注 */
+            remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
         };
         SysAnnountCementRow: {
             id: string;
@@ -734,6 +892,41 @@ export interface components {
              */
             sendStatus: string | null;
             sendStatus_dictText: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        SysDataSourceRow: {
+            id: string;
+            version: number;
+            /** 名称 */
+            name: string;
+            /** 编码 */
+            code: string;
+            /** 连接地址 */
+            dbUrl: string;
+            /** 用户名 */
+            dbUsername: string;
+            /** 已设密码 */
+            hasPassword: boolean | null;
+            /** 数据库名称 */
+            dbName: string | null;
+            /**
+             * 数据库类型
+             * @description 6 PostgreSQL
+             */
+            dbType: number | null;
+            dbType_dictText: string | null;
+            /** 驱动类 */
+            dbDriver: string | null;
+            /** 备注 */
+            remark: string | null;
             /** 创建人 */
             createBy: string | null;
             /** 创建时间 */

@@ -71,6 +71,7 @@ pub struct Resource {
     pub(crate) parent_name: Option<&'static str>,
     pub(crate) is_log: bool,
     pub(crate) integer_id: bool,
+    pub(crate) reportable: bool,
 }
 
 impl Resource {
@@ -96,6 +97,7 @@ impl Resource {
             parent_name: None,
             is_log: false,
             integer_id: false,
+            reportable: false,
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod condition;
 mod grammar;
+pub(crate) mod tabular;
 
 use kernel::{Context, Error, Ids, Params, Result};
 use percent_encoding::percent_decode_str;
@@ -68,6 +69,11 @@ fn keyword(context: &Context, resource: &Resource, params: &Params, binds: &mut 
 }
 
 fn advanced(context: &Context, resource: &Resource, params: &Params, binds: &mut Binds) -> Result<Option<String>> {
+    advanced_with(params, |field, test| condition(context, known_field(context, resource, field)?, test, binds))
+}
+
+/// The rules of `superQueryParams` in one bracket. `condition` gives the SQL for a test on the field of that name.
+fn advanced_with(params: &Params, mut condition: impl FnMut(&str, &Test) -> Result<String>) -> Result<Option<String>> {
     const NAME: &str = "superQueryParams";
     let items = match params.get(NAME)? {
         None => return Ok(None),
@@ -88,7 +94,7 @@ fn advanced(context: &Context, resource: &Resource, params: &Params, binds: &mut
         let test = grammar::rule(&rule, value.trim())
             .ok_or_else(|| Error::field(NAME, format!("高级查询没有规则「{rule}」")))?;
         if let Some(test) = test.unless_empty() {
-            conditions.push(condition(context, known_field(context, resource, &field)?, &test, binds)?);
+            conditions.push(condition(&field, &test)?);
         }
     }
     let any = params.get::<String>("superQueryMatchType")?.is_some_and(|kind| kind.eq_ignore_ascii_case("or"));

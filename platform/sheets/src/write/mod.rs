@@ -29,11 +29,12 @@ pub struct OutColumn {
     pub choices: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum OutCell {
     Empty,
     Text(String),
     Integer(i64),
+    Decimal(f64),
     /// Written as yuan.
     Fen(i64),
     Date(NaiveDate),

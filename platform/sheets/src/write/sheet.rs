@@ -87,6 +87,10 @@ impl Sheet {
                     *width = number_width(value).max(*width);
                     sheet.write_number_with_format(row, at, value as f64, layout.format(ColumnKind::Integer))
                 }
+                OutCell::Decimal(value) => {
+                    *width = value.to_string().len().max(*width);
+                    sheet.write_number_with_format(row, at, value, &Format::new().set_num_format("General"))
+                }
                 OutCell::Fen(fen) => {
                     *width = number_width(fen).max(*width);
                     sheet.write_number_with_format(row, at, fen as f64 / 100.0, layout.format(ColumnKind::Money))

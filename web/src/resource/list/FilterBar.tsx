@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { FieldDescription, ResourceDescription } from '../../api/types';
 import { SearchInput } from '../../ui/SearchInput';
 import { useDevice } from '../../ui/useDevice';
+import { AdvancedQueryButton } from '../advanced/AdvancedQueryButton';
 import { FieldFilter, isFilteredOn } from './FieldFilter';
 import styles from './FilterBar.module.css';
 import type { List } from './useList';
@@ -68,6 +69,7 @@ export function FilterBar({ resource, fields, list, children }: Props) {
             {expanded ? '收起筛选' : '更多筛选'}
           </Button>
         )}
+        <AdvancedQueryButton base={resource.base} fields={fields} list={list} />
         {children}
       </div>
     </div>

@@ -9,8 +9,8 @@ pub(crate) type AllItems = BTreeMap<String, Vec<DictItem>>;
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct DictItem {
-    value: &'static str,
-    text: &'static str,
+    pub(crate) value: &'static str,
+    pub(crate) text: &'static str,
     title: &'static str,
 }
 
