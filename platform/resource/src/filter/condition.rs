@@ -30,7 +30,7 @@ pub(super) fn condition(context: &Context, field: &Field, test: &Test, binds: &m
                 format!("EXISTS (SELECT FROM {} j WHERE j.{} = t.id AND {member})", through.name, through.owner)
             })
         }
-        Kind::Choices(_) => scalar(field, "item", test, binds)
+        Kind::Choices(_) | Kind::Files(_) => scalar(field, "item", test, binds)
             .map(|item| format!("EXISTS (SELECT FROM unnest(t.{}) item WHERE {item})", field.column)),
         _ => scalar(field, &sql::stored(context, field, binds), test, binds),
     };
