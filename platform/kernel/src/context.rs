@@ -9,7 +9,7 @@ use tempfile::TempPath;
 use tenant_router::{Connection, Priority, Tenant};
 
 use crate::audit::Operation;
-use crate::auth::Guard;
+use crate::auth::{Guard, KEY_USER_PREFIX};
 use crate::{Actor, App, Clock, Error, Id, Params, Reach, Result, Time};
 
 /// A multipart `file`, spooled to disk and removed with the request.
@@ -43,6 +43,7 @@ pub struct Call {
     pub params: Params,
     pub upload: Option<Upload>,
     pub ip: Option<String>,
+    pub user_agent: Option<String>,
     pub session: Option<Id>,
     pub idempotency_key: Option<String>,
     pub started: Instant,
@@ -61,6 +62,7 @@ impl Call {
             params: Params::default(),
             upload: None,
             ip: None,
+            user_agent: None,
             session: None,
             idempotency_key: None,
             started: Instant::now(),
@@ -99,6 +101,14 @@ impl Context {
             return Ok(());
         }
         Err(Error::forbidden(format!("没有「{}」权限，请联系管理员", self.app.catalog.permission_title(permission))))
+    }
+
+    /// The signed-in user, for what an API key may never do.
+    pub fn person(&self) -> Result<Id> {
+        if self.actor.username.starts_with(KEY_USER_PREFIX) {
+            return Err(Error::forbidden("API 密钥不能执行这项操作"));
+        }
+        self.user_id()
     }
 
     pub fn user_id(&self) -> Result<Id> {

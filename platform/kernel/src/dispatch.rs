@@ -27,6 +27,7 @@ pub struct Request {
     pub params: Params,
     pub upload: Option<Upload>,
     pub ip: Option<String>,
+    pub user_agent: Option<String>,
     pub idempotency_key: Option<String>,
 }
 
@@ -214,6 +215,7 @@ fn describe_call(endpoint: &Endpoint, identity: &Identity, request: Request) -> 
         params: request.params,
         upload: request.upload,
         ip: request.ip,
+        user_agent: request.user_agent,
         session: if let Identity::Session(claims) = identity { Some(claims.session) } else { None },
         idempotency_key: request.idempotency_key,
         ..Call::new(&endpoint.title, &endpoint.path)

@@ -36,8 +36,12 @@ impl Signer {
     }
 }
 
+pub fn sha256(bytes: &[u8]) -> Vec<u8> {
+    digest::digest(&digest::SHA256, bytes).as_ref().into()
+}
+
 pub fn sha256_hex(bytes: &[u8]) -> String {
-    hex::encode(digest::digest(&digest::SHA256, bytes))
+    hex::encode(sha256(bytes))
 }
 
 /// AES-256-GCM. A value opens only under the `label` that it was sealed with, so it cannot be

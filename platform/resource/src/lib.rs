@@ -45,4 +45,4 @@ pub use row::{Row, State};
 pub use sql::{Binds, within_scope};
 pub use value::{Value, Values};
 pub use wording::{Choice, Wording};
-pub use write::update;
+pub use write::{create, update};

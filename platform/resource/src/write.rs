@@ -6,11 +6,15 @@ use serde::Deserialize;
 
 use crate::commands::check_state;
 use crate::read::{self, IdIn};
-use crate::{Resources, Row, Values, Verb, history, input, links, store};
+use crate::{Resource, Resources, Row, Values, Verb, history, input, links, store};
 
 pub(crate) async fn add(op: &mut Op, params: Params) -> Result<Row> {
     let resource = Resources::current(op);
-    let mut values = input::parse_new(op, &resource.fields, &params)?;
+    create(op, resource, input::parse_new(op, &resource.fields, &params)?).await
+}
+
+/// Adds a row as its form would.
+pub async fn create(op: &mut Op, resource: &'static Resource, mut values: Values) -> Result<Row> {
     links::resolve(op, &mut values, None).await?;
     let id = store::insert(op, resource, &[&values]).await?[0];
     history::record_change(op, resource, Verb::Add.title(), None, id).await

@@ -10,7 +10,8 @@ pub(crate) fn job() -> JobKind {
 async fn run(job: &JobRun, _: NoInput) -> Result<()> {
     let context = &job.context;
     let purge = sqlx::raw_sql(
-        "DELETE FROM sys_session WHERE expires_at < now();
+        "DELETE FROM sys_session s WHERE expires_at < now() AND NOT EXISTS (SELECT FROM sys_api_key WHERE user_id = s.user_id);
+         DELETE FROM pending_sign_in WHERE expires_at < now();
          DELETE FROM sign_in_failure WHERE at < now() - interval '1 day';
          DELETE FROM idempotency_key WHERE created_at < now() - interval '7 days';
          DELETE FROM job WHERE finished_at < now() - interval '30 days'",

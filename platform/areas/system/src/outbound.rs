@@ -36,6 +36,11 @@ impl<'a> Outbound<'a> {
         Self { anywhere: owner == TenantId::PLATFORM, private_hosts: &app.service::<PrivateHosts>().0 }
     }
 
+    /// For an address that the platform has allowed by host and port.
+    pub fn trusting(self) -> Self {
+        Self { anywhere: true, ..self }
+    }
+
     /// Whether the host may be inside the network, and so be spoken to without TLS.
     pub fn trusts(self, host: &str) -> bool {
         self.anywhere || normalize(host).is_some_and(|host| self.private_hosts.contains(&host))

@@ -19,6 +19,11 @@ pub(crate) fn check(password: &str) -> Result<(), &'static str> {
     if (8..=128).contains(&password.chars().count()) { Ok(()) } else { Err("应为 8 到 128 个字符") }
 }
 
+/// For the input `password`, where no declared field checks it.
+pub(crate) fn check_new(password: &str) -> Result<()> {
+    check(password).map_err(|reason| Error::field("password", format!("新密码{reason}")))
+}
+
 pub(crate) async fn hash(password: &str) -> Result<String> {
     let password = password.to_owned();
     let hashed =

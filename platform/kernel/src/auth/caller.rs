@@ -1,16 +1,17 @@
 //! Every request reads its session and the tenant's cache versions, so a logout, a freeze or a
 //! revoked grant holds on the next request on every node. Users and sessions are the system
-//! area's tables; they are only read here.
+//! area's tables; nothing but a session's last use is written here.
 
 use std::sync::Arc;
 
-use sqlx::PgConnection;
+use sqlx::{AssertSqlSafe, PgConnection};
 use tenant_router::{PolicyCache, Tenant, VersionedCache};
 
 use super::Claims;
 use crate::{Actor, App, Clock, Error, HeldRole, Id, Result, Time};
 
 const CACHED_CALLERS: u64 = 50_000;
+const SEEN_LATELY: &str = "last_seen_at > now() - interval '1 minute'";
 
 #[derive(Clone)]
 pub(crate) enum Identity {
@@ -36,10 +37,11 @@ pub struct Guard {
 
 impl Guard {
     /// The SQL condition, given the placeholders that the version and the session are bound to.
+    /// It fails once a minute, so that the ordinary way notes that the session is in use.
     pub fn condition(version: &str, session: &str) -> String {
         format!(
             "EXISTS (SELECT FROM tenant_state WHERE version = {version}) \
-             AND EXISTS (SELECT FROM sys_session WHERE id = {session})"
+             AND EXISTS (SELECT FROM sys_session WHERE id = {session} AND expires_at > now() AND {SEEN_LATELY})"
         )
     }
 }
@@ -61,7 +63,8 @@ struct State {
     policy_version: i64,
     registry_version: i64,
     clock_at: Option<Time>,
-    signed_in: bool,
+    /// `None` if the session has ended.
+    seen_lately: Option<bool>,
 }
 
 impl Callers {
@@ -80,10 +83,11 @@ impl Callers {
         identity: &Identity,
     ) -> Result<Verdict> {
         let session = if let Identity::Session(claims) = identity { Some(claims.session) } else { None };
-        let state: State = sqlx::query_as(
+        let state: State = sqlx::query_as(AssertSqlSafe(format!(
             "SELECT version, policy_version, registry_version, clock_at, \
-             EXISTS (SELECT FROM sys_session WHERE id = $1) AS signed_in FROM tenant_state",
-        )
+             (SELECT ({SEEN_LATELY}) IS TRUE FROM sys_session WHERE id = $1 AND expires_at > now()) AS seen_lately \
+             FROM tenant_state"
+        )))
         .bind(session)
         .fetch_one(&mut *db)
         .await?;
@@ -94,9 +98,16 @@ impl Callers {
         let clock = Clock { frozen_at: state.clock_at };
         let user = match identity {
             Identity::Given(actor) => return Ok(Verdict::Known(actor.clone(), clock)),
-            Identity::Session(_) if !state.signed_in => return Err(Error::unauthenticated()),
+            Identity::Session(_) if state.seen_lately.is_none() => return Err(Error::unauthenticated()),
             Identity::Session(Claims { user, .. }) | Identity::User(user) => *user,
         };
+        if state.seen_lately == Some(false) {
+            let note = sqlx::query(
+                "UPDATE sys_session SET last_seen_at = now() \
+                 WHERE id = (SELECT id FROM sys_session WHERE id = $1 FOR NO KEY UPDATE SKIP LOCKED)",
+            );
+            note.bind(session).execute(&mut *db).await?;
+        }
         if let Some((actor, _)) = self.users.get(tenant.id(), state.version, user) {
             return Ok(Verdict::Known(actor, clock));
         }
@@ -104,8 +115,10 @@ impl Callers {
             self.policies.get(tenant.id(), state.policy_version, db, app.catalog.permissions_of(tenant)).await?;
         let (username, realname, dealer_id, role_ids): (String, String, Option<Id>, Vec<Id>) = sqlx::query_as(
             "SELECT username, realname, dealer_id, \
-             ARRAY(SELECT role_id FROM sys_user_role WHERE user_id = $1 ORDER BY role_id) \
-             FROM sys_user WHERE id = $1 AND status = 1",
+             ARRAY(SELECT role_id FROM sys_user_role WHERE user_id = $1 \
+                   UNION SELECT role_id FROM sys_api_key WHERE user_id = $1 ORDER BY role_id) \
+             FROM sys_user WHERE id = $1 \
+             AND (status = 1 OR id IN (SELECT user_id FROM sys_api_key WHERE revoked_at IS NULL))",
         )
         .bind(user)
         .fetch_optional(db)

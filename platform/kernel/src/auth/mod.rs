@@ -5,4 +5,4 @@ mod token;
 
 pub use caller::Guard;
 pub(crate) use caller::{Callers, Identity, Verdict};
-pub use token::{Claims, SESSION_LIFETIME, Tokens};
+pub use token::{Claims, KEY_USER_PREFIX, SESSION_LIFETIME, Tokens};

@@ -3,9 +3,14 @@ use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::{Deserialize, Serialize};
 use tenant_router::TenantId;
 
+use crate::secret::{Signer, random_token, sha256};
 use crate::{Error, Id, Result};
 
 pub const SESSION_LIFETIME: TimeDelta = TimeDelta::days(7);
+/// Lets people and secret scanners tell an API key when they see one.
+const KEY_PREFIX: &str = "dlk_";
+/// Starts the username that an API key acts under. No person's username can hold a colon.
+pub const KEY_USER_PREFIX: &str = "key:";
 
 /// A token only names its session. What the user may do is read at each request.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -33,6 +38,7 @@ pub struct Tokens {
     encoding: EncodingKey,
     decoding: DecodingKey,
     validation: Validation,
+    keys: Signer,
 }
 
 impl Tokens {
@@ -43,6 +49,7 @@ impl Tokens {
             encoding: EncodingKey::from_secret(key).expect("a derived key is long enough"),
             decoding: DecodingKey::from_secret(key).expect("a derived key is long enough"),
             validation,
+            keys: Signer::new(key),
         }
     }
 
@@ -50,9 +57,34 @@ impl Tokens {
         jsonwebtoken::encode(&Header::default(), claims, &self.encoding).map_err(Error::internal)
     }
 
+    /// Returns an API key and the id of its session, which is a hash of the key and all that is stored of it.
+    /// The key is signed too, so that a made-up one is refused before it costs a connection.
+    pub fn issue_key(&self, tenant: TenantId, user: Id) -> (String, Id) {
+        let body = format!("{KEY_PREFIX}{tenant}_{user}_{}", random_token());
+        let key = format!("{body}_{}", self.keys.sign(&body));
+        let session = session_of_key(&key);
+        (key, session)
+    }
+
     pub fn verify(&self, token: &str) -> Option<Claims> {
+        if token.starts_with(KEY_PREFIX) {
+            return self.verify_key(token);
+        }
         jsonwebtoken::decode(token, &self.decoding, &self.validation).ok().map(|data| data.claims)
     }
+
+    /// A key's expiry is its session's, so that it can be put off.
+    fn verify_key(&self, key: &str) -> Option<Claims> {
+        let (body, _) = key.rsplit_once('_').filter(|(body, signature)| self.keys.verify(body, signature))?;
+        let mut ids = body.split('_').skip(1).map(|id| id.parse().ok());
+        let (tenant, user) = (ids.next()??, Id(ids.next()??));
+        Some(Claims { tenant, user, session: session_of_key(key), exp: i64::MAX })
+    }
+}
+
+fn session_of_key(key: &str) -> Id {
+    let hash = sha256(key.as_bytes());
+    Id(i64::from_le_bytes(std::array::from_fn(|place| hash[place])) & i64::MAX)
 }
 
 #[cfg(test)]
@@ -67,5 +99,14 @@ mod tests {
         assert!(ours.verify(&theirs.issue(&claims).unwrap()).is_none());
         let expired = Claims { exp: Utc::now().timestamp() - 1, ..claims };
         assert!(ours.verify(&ours.issue(&expired).unwrap()).is_none());
+    }
+
+    #[test]
+    fn an_api_key_names_its_session_and_cannot_be_altered() {
+        let (ours, theirs) = (Tokens::new(&[1; 32]), Tokens::new(&[2; 32]));
+        let (key, session) = ours.issue_key(TenantId(3), Id(4));
+        let claims = ours.verify(&key).unwrap();
+        assert_eq!((claims.tenant(), claims.user, claims.session), (TenantId(3), Id(4), session));
+        assert!(theirs.verify(&key).is_none() && ours.verify(&key.replace("dlk_3_4_", "dlk_3_1_")).is_none());
     }
 }

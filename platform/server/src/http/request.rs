@@ -15,7 +15,8 @@ pub(super) async fn from_head(head: &mut Parts, trusted_proxies: usize) -> Resul
         RawPathParams::from_request_parts(head, &()).await.map_err(|_| Error::invalid("地址中含有无效的字符"))?;
     params.0.extend(in_path.iter().map(|(name, value)| (name.to_string(), value.into())));
     let idempotency_key = header(head, "idempotency-key").map(String::from);
-    Ok(Request { params, upload: None, ip: client_ip(head, trusted_proxies).map(|ip| ip.to_string()), idempotency_key })
+    let ip = client_ip(head, trusted_proxies).map(|ip| ip.to_string());
+    Ok(Request { params, upload: None, ip, user_agent: header(head, "user-agent").map(String::from), idempotency_key })
 }
 
 /// A name that repeats, or ends in `[]`, makes a list.

@@ -28,10 +28,13 @@ fn only_these_routes_are_public() {
         .map(|endpoint| &endpoint.path)
         .collect();
     public.sort();
-    assert_eq!(
-        public,
-        ["public/branding", "public/logo/{name}", "sys/common/static/{id}", "sys/login", "sys/randomImage/{key}"]
-    );
+    let expected = "account/sms auth/forge-password auth/recoveryCode auth/register cas/client/validateLogin
+                    public/branding public/logo/{name} public/signInOptions
+                    sys/common/static/{id}
+                    sys/login sys/phoneLogin sys/randomImage/{key} sys/sms sys/twoStepLogin
+                    sys/user/checkOnlyUser sys/user/passwordChange sys/user/phoneVerification sys/user/querySysUser
+                    sys/user/register thirdLogin/getLoginUser/{id} thirdLogin/start";
+    assert_eq!(public, expected.split_whitespace().collect::<Vec<_>>());
 }
 
 #[tokio::test]

@@ -33,7 +33,7 @@ pub(crate) fn area() -> Area {
 }
 
 /// Templates and providers decide what the whole tenant sends, so no dealer's or scoped role reaches them.
-fn require_whole_tenant(context: &Context, page: &str) -> Result<()> {
+pub(crate) fn require_whole_tenant(context: &Context, page: &str) -> Result<()> {
     let whole = context.reach().includes(RoleScope::All) && context.actor.dealer_id.is_none();
     if whole {
         Ok(())

@@ -1,11 +1,14 @@
+mod admission;
 mod challenge;
 pub(crate) mod sessions;
 pub(crate) mod throttle;
 
-use kernel::{Access, Actor, Context, Endpoint, Error, Id, Method, NoInput, Op, Params, Result, Time};
+use kernel::{Access, Context, Endpoint, Error, Id, Method, NoInput, Op, Params, Reply, Result, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::admission::{admit, confirm_password, named, refuse, turn_away};
+use crate::account::registration;
 use crate::configuration::dictionaries;
 use crate::password;
 
@@ -13,7 +16,7 @@ const MAX_USERNAME_CHARS: usize = 128;
 
 pub(crate) fn endpoints() -> Vec<Endpoint> {
     vec![
-        Endpoint::flow("sys/login", "登录", Access::Public, login),
+        Endpoint::flow("sys/login", "登录", Access::Public, login).answers::<LoginOut>(),
         Endpoint::flow("sys/randomImage/{key}", "验证码图片", Access::Public, challenge::issue).via(&[Method::Get]),
         Endpoint::flow("sys/logout", "退出登录", Access::SignedIn, logout).via(&[Method::Post, Method::Get]),
         Endpoint::query("user/info", "当前用户", Access::SignedIn, current_user),
@@ -34,7 +37,7 @@ struct LoginIn {
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct LoginOut {
+pub(crate) struct LoginOut {
     token: String,
     user_info: UserInfo,
     departs: Vec<Params>,
@@ -63,22 +66,13 @@ struct UserInfo {
     now: Time,
 }
 
-async fn login(context: &Context, input: LoginIn) -> Result<LoginOut> {
+async fn login(context: &Context, input: LoginIn) -> Result<Reply> {
     let username: String = input.username.trim().chars().take(MAX_USERNAME_CHARS).collect();
-    let mut op = context.begin().await?;
-    let failures = match throttle::admit(&mut op, &username).await {
-        Ok(failures) => failures,
-        Err(error) => return op.rollback().await.and(Err(error)),
-    };
-    let signed_in = match identify(&mut op, &username, &input, failures).await? {
-        Ok(user) => Ok(start_session(&mut op, user).await?),
-        Err(refusal) => {
-            throttle::count_failure(&mut op, &username).await?;
-            op.log_sign_in(&Actor::named(None, &username, ""), &format!("登录失败：{}", refusal.message)).await?;
-            Err(refusal)
-        }
-    };
-    op.commit().await.and(signed_in)
+    let (mut op, failures) = throttle::begin(context, &username).await?;
+    match identify(&mut op, &username, &input, failures).await? {
+        Ok(user) => admit(op, user, "密码").await,
+        Err(refusal) => refuse(op, &username, refusal).await,
+    }
 }
 
 /// The outer error is the server's; the inner one counts as a failed attempt.
@@ -95,10 +89,15 @@ async fn identify(op: &mut Op, username: &str, input: &LoginIn, failures: i64) -
     let user =
         sqlx::query_as("SELECT id, password, status = 1 FROM sys_user WHERE lower(username) = lower($1) FOR SHARE");
     let user: Option<(Id, Option<String>, bool)> = user.bind(username).fetch_optional(op.db()).await?;
-    let matches = password::verify(&input.password, user.as_ref().and_then(|(_, hash, _)| hash.clone())).await?;
+    let hash = match &user {
+        Some((_, hash, _)) => hash.clone(),
+        None => registration::pending_password(op, username).await?,
+    };
+    let matches = password::verify(&input.password, hash).await?;
     Ok(match user.filter(|_| matches) {
         Some((id, _, true)) => Ok(id),
-        Some(_) => Err(Error::field("username", "该账号已被冻结，请联系管理员")),
+        Some(_) => Err(admission::frozen()),
+        None if matches => Err(registration::still_pending()),
         None => Err(Error::field(
             if failures + 1 >= throttle::CAPTCHA_AFTER { "captcha" } else { "password" },
             "用户名或密码错误",
@@ -106,13 +105,15 @@ async fn identify(op: &mut Op, username: &str, input: &LoginIn, failures: i64) -
     })
 }
 
-async fn start_session(op: &mut Op, user: Id) -> Result<LoginOut> {
+/// For a user who has passed every step; all others go through [`admit`].
+pub(crate) async fn start_session(op: &mut Op, user: Id, way: &str) -> Result<LoginOut> {
     let user_info = user_info(op, user).await?;
     throttle::forgive(op.db(), &user_info.username).await?;
-    op.log_sign_in(&Actor::named(Some(user), &user_info.username, &user_info.realname), "登录成功").await?;
+    let who = named(op, user).await?;
+    op.log_sign_in(&who, &format!("登录成功：{way}")).await?;
     let sys_all_dict_items = dictionaries::all_items(op).await?;
     Ok(LoginOut {
-        token: sessions::start(op, user).await?,
+        token: sessions::start(op, user, way).await?,
         user_info,
         departs: Vec::new(),
         multi_depart: 0,
@@ -121,6 +122,7 @@ async fn start_session(op: &mut Op, user: Id) -> Result<LoginOut> {
 }
 
 async fn logout(context: &Context, _: NoInput) -> Result<()> {
+    context.person()?;
     let mut op = context.begin().await?;
     sessions::end_current(&mut op).await?;
     op.log_sign_in(&context.actor, "退出登录").await?;
@@ -133,7 +135,7 @@ async fn current_user(op: &mut Op, _: NoInput) -> Result<UserInfo> {
 
 async fn user_info(op: &mut Op, user: Id) -> Result<UserInfo> {
     let info = sqlx::query_as(
-        "SELECT id, username, realname, realname AS nickname, NULL AS avatar, email, phone, status, dealer_id,
+        "SELECT id, username, realname, coalesce(nickname, realname) AS nickname, NULL AS avatar, email, phone, status, dealer_id,
                 $2 AS tenant_id, $2::text AS rel_tenant_ids, $3 AS now,
                 (SELECT name FROM dealer WHERE id = u.dealer_id) AS dealer_name,
                 ARRAY(SELECT role_name FROM sys_role JOIN sys_user_role ON role_id = id WHERE user_id = u.id ORDER BY id) AS role_names
@@ -150,11 +152,11 @@ struct UpdatePasswordIn {
 }
 
 async fn update_password(op: &mut Op, input: UpdatePasswordIn) -> Result<()> {
-    password::check(&input.password).map_err(|reason| Error::field("password", format!("新密码{reason}")))?;
+    password::check_new(&input.password)?;
     if input.password != input.confirmpassword {
         return Err(Error::field("confirmpassword", "两次输入的密码不一致"));
     }
-    let user = op.user_id()?;
+    let user = op.person()?;
     let stored = sqlx::query_scalar("SELECT password FROM sys_user WHERE id = $1 FOR NO KEY UPDATE")
         .bind(user)
         .fetch_one(op.db())

@@ -3,15 +3,24 @@
 //! Guessing from anywhere brings on the captcha, but only the guesser's own address is shut out:
 //! otherwise anyone could lock an admin out by failing in their name.
 
-use kernel::{Error, ErrorKind, Op, Result};
+use kernel::{Context, Error, ErrorKind, Op, Result};
 use sqlx::PgConnection;
 
 pub(super) const CAPTCHA_AFTER: i64 = 3;
 const MAX_FOR_USER_AT_ADDRESS: i64 = 10;
 const MAX_AT_ADDRESS: i64 = 100;
 
-/// Returns the user's recent failures. Attempts on one username wait for each other, so a burst cannot outrun the count.
-pub(super) async fn admit(op: &mut Op, username: &str) -> Result<i64> {
+/// Opens an attempt's transaction, and gives the user's recent failures with it.
+pub(crate) async fn begin(context: &Context, username: &str) -> Result<(Op, i64)> {
+    let mut op = context.begin().await?;
+    match admit(&mut op, username).await {
+        Ok(failures) => Ok((op, failures)),
+        Err(error) => op.rollback().await.and(Err(error)),
+    }
+}
+
+/// Attempts on one username wait for each other, so a burst cannot outrun the count.
+async fn admit(op: &mut Op, username: &str) -> Result<i64> {
     sqlx::query("SELECT pg_advisory_xact_lock(hashtext('sign-in ' || lower($1)))")
         .bind(username)
         .execute(op.db())
@@ -29,7 +38,7 @@ pub(super) async fn admit(op: &mut Op, username: &str) -> Result<i64> {
     Ok(for_user)
 }
 
-pub(super) async fn count_failure(op: &mut Op, username: &str) -> Result<()> {
+pub(crate) async fn count_failure(op: &mut Op, username: &str) -> Result<()> {
     let count = sqlx::query("INSERT INTO sign_in_failure (username, ip) VALUES (lower($1), $2)");
     count.bind(username).bind(address(op)).execute(op.db()).await?;
     Ok(())

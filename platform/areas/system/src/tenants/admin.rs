@@ -8,8 +8,8 @@ use resource::Resources;
 use sqlx::PgConnection;
 use tenant_router::TenantStatus;
 
-use crate::password;
 use crate::sign_in::throttle;
+use crate::{account, password};
 
 const SUPER_ADMIN: &str = "admin";
 
@@ -63,6 +63,7 @@ pub(super) async fn make_admin(db: &mut PgConnection, username: &str, hash: &str
     .bind(now)
     .execute(&mut *db)
     .await?;
+    account::reclaim(db, username).await?;
     throttle::forgive(db, username).await
 }
 

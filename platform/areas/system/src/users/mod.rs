@@ -6,6 +6,7 @@ use resource::{Dictionary, Entry, Field, LinkTable, Resource, RowCommand, Rule, 
 
 pub(crate) use self::calls::endpoints;
 pub(crate) use self::writer::set_password;
+use crate::account::two_step;
 use crate::{FOLDER, password};
 
 const BASE: &str = "sys/user";
@@ -49,8 +50,12 @@ pub(crate) fn resource() -> Resource {
             Field::choice("sex", "性别", &SEX).unlisted(),
             Field::date("birthday", "生日").unlisted(),
             Field::code("telephone", "座机").unlisted().max_length(32),
+            Field::text("nickname", "昵称").unlisted().max_length(32),
+            two_step::field(),
             Field::status(&USER_STATUS),
         ])
+        // Status 3 is an API key.
+        .only_where("t.status <> 3")
         .key("username")
         .title("realname")
         .verbs(Verb::ALL)
@@ -66,6 +71,7 @@ pub(crate) fn resource() -> Resource {
                 .danger(),
         )
         .command(RowCommand::new("unfreeze", "解冻", writer::unfreeze).from(&[FROZEN]))
+        .command(two_step::reset_command())
 }
 
 pub(crate) fn username_field(column: &'static str, label: &'static str) -> Field {
@@ -76,12 +82,12 @@ pub(crate) fn username_field(column: &'static str, label: &'static str) -> Field
     Field::code(column, label).required().fixed().max_length(64).check(check)
 }
 
-fn check_phone(phone: &str) -> Result<(), &'static str> {
+pub(crate) fn check_phone(phone: &str) -> Result<(), &'static str> {
     let valid = phone.len() == 11 && phone.starts_with('1') && phone.bytes().all(|digit| digit.is_ascii_digit());
     if valid { Ok(()) } else { Err("应为 1 开头的 11 位数字") }
 }
 
-fn check_email(email: &str) -> Result<(), &'static str> {
+pub(crate) fn check_email(email: &str) -> Result<(), &'static str> {
     let valid = email
         .split_once('@')
         .is_some_and(|(name, domain)| !name.is_empty() && domain.contains('.') && !domain.contains('@'));

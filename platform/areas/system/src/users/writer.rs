@@ -6,6 +6,7 @@ use kernel::{Error, Id, Op, Result};
 use resource::{Resource, RowIn, Values, Writer, table};
 
 use super::{FROZEN, NORMAL};
+use crate::account::two_step;
 use crate::password;
 use crate::roles::delegation::{self, Standing};
 use crate::sign_in::{sessions, throttle};
@@ -27,6 +28,7 @@ impl Writer for UserWriter {
         let standing = begin_change(op, id).await?;
         delegation::check_covers(op, &with_changes(standing, changes)).await?;
         table::update(op, resource, &[(id, changes)]).await?;
+        two_step::sign_out_unenrolled(op).await?;
         delegation::check_an_admin_remains(op).await
     }
 

@@ -56,7 +56,7 @@ impl BuiltInTemplates {
     /// Those of this area, and `others`.
     pub fn with(others: impl IntoIterator<Item = &'static Template>) -> Self {
         let own = [&ASSIGNED, &APPROVAL_REQUESTED, &APPROVAL_DECIDED, &WARNING, &CODE_BY_SMS, &CODE_BY_MAIL];
-        Self(own.into_iter().chain(others).collect())
+        Self(own.into_iter().chain(crate::account::TEMPLATES).chain(others).collect())
     }
 
     pub(super) fn all(context: &Context) -> &[&'static Template] {
