@@ -2,23 +2,14 @@ import { queryOptions, useQuery } from '@tanstack/react-query';
 import { allows } from './buttons';
 import { client, request } from './client';
 import { routable } from './menu';
-import { endSession, startSession } from './session';
-import type { Branding, LoginOut, PermissionsOut, UserInfo } from './types';
-
-export interface Credentials {
-  username: string;
-  password: string;
-  captcha?: string;
-  checkKey?: number;
-}
+import { currentSession, endSession, keepWithSession } from './session';
+import type { Branding, PermissionsOut, UserInfo } from './types';
 
 export interface PasswordChange {
   oldpassword: string;
   password: string;
   confirmpassword: string;
 }
-
-const asVisitorOf = (tenantId: number) => ({ 'X-Tenant-Id': String(tenantId) });
 
 /** The tenant with this code; without one, the host name's tenant or else the platform. */
 export const brandingByCode = (code: string) =>
@@ -27,18 +18,6 @@ export const brandingByCode = (code: string) =>
     queryFn: () =>
       request<Branding>('GET', 'public/branding', { query: { tenant: code }, headers: {} }),
   });
-
-export async function fetchCaptcha(tenantId: number) {
-  const key = Date.now();
-  const headers = asVisitorOf(tenantId);
-  return { key, image: await request<string>('GET', `sys/randomImage/${key}`, { headers }) };
-}
-
-export async function signIn(tenantId: number, body: Credentials): Promise<void> {
-  const headers = asVisitorOf(tenantId);
-  const { token, userInfo } = await request<LoginOut>('POST', 'sys/login', { body, headers });
-  startSession({ token, tenantId, userId: userInfo.id });
-}
 
 /** Signs out here even if the server cannot be told. */
 export function signOut(): Promise<unknown> {
@@ -55,6 +34,7 @@ export const ME = 'me';
 export const meQuery = queryOptions({
   queryKey: [ME],
   queryFn: async () => {
+    const session = currentSession();
     const [user, branding, permissions] = await Promise.all([
       client.get<UserInfo>('user/info'),
       client.get<Branding>('public/branding'),
@@ -63,6 +43,7 @@ export const meQuery = queryOptions({
     if (!permissions.menu?.length) {
       throw new Error('getPermissionList: permissions must be a non-null array !');
     }
+    keepWithSession(session, user, permissions);
     const menu = routable(permissions.menu, permissions);
     return { user, branding, permissions: { ...permissions, menu } };
   },

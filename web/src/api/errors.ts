@@ -14,6 +14,8 @@ export class ApiError extends Error {
     readonly code: number = status,
     /** The input at fault, if the server named one. */
     readonly field?: string,
+    /** The refusal's `result`, for the few that say how to go on. */
+    readonly result?: unknown,
   ) {
     super(message);
   }
@@ -66,7 +68,7 @@ export function failure(status: number, envelope: Envelope | undefined): ApiErro
     result && typeof result === 'object' && 'field' in result && typeof result.field === 'string'
       ? result.field
       : undefined;
-  return new ApiError(message, status, envelope?.code, field);
+  return new ApiError(message, status, envelope?.code, field, result);
 }
 
 export function noAnswer(): ApiError {

@@ -1,5 +1,6 @@
 import { atom, getDefaultStore } from 'jotai';
 import { atomWithStorage } from 'jotai/utils';
+import type { PermissionsOut, UserInfo } from './types';
 
 export interface Session {
   token: string;
@@ -35,6 +36,39 @@ export function startSession(session: Omit<Session, 'expiresAt'>): void {
   store.set(storedAtom, { ...session, expiresAt: Date.now() + SESSION_LIFETIME_MS });
 }
 
+const KEPT = [
+  'TENANT_ID',
+  'Login_Userinfo',
+  'LOGIN_USER_BUTTON_AUTH',
+  'SYSTEM_BUTTON_AUTH',
+  'LOGIN_ROLE_CODES',
+] as const;
+
+/**
+ * Stores the user and their buttons for as long as the token, for pages framed on this origin.
+ * The client itself always asks the server.
+ */
+export function keepWithSession(session: Session | null, user: UserInfo, grants: PermissionsOut) {
+  // An answer may arrive after its session has ended.
+  if (!session || session.token !== currentSession()?.token) return;
+  const values: Record<(typeof KEPT)[number], unknown> = {
+    TENANT_ID: session.tenantId,
+    Login_Userinfo: user,
+    LOGIN_USER_BUTTON_AUTH: grants.auth,
+    SYSTEM_BUTTON_AUTH: grants.allAuth,
+    LOGIN_ROLE_CODES: grants.roleCodes,
+  };
+  for (const key of KEPT) {
+    localStorage.setItem(key, JSON.stringify({ value: values[key], expiresAt: session.expiresAt }));
+  }
+}
+
+function forgetKept(): void {
+  for (const key of KEPT) globalThis.localStorage?.removeItem(key);
+}
+
+if (!currentSession()) forgetKept();
+
 export function rejectSession(reason: 'unauthorized' | 'expired'): void {
   store.set(rejectionAtom, reason);
 }
@@ -42,4 +76,5 @@ export function rejectSession(reason: 'unauthorized' | 'expired'): void {
 export function endSession(): void {
   store.set(rejectionAtom, null);
   store.set(storedAtom, null);
+  forgetKept();
 }

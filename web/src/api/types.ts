@@ -2,10 +2,14 @@ import type { components } from './schema';
 
 type Schemas = components['schemas'];
 
+export type AccountOverview = Schemas['AccountOverview'];
+export type Activity = Schemas['Activity'];
 export type Branding = Schemas['Branding'];
 export type BulkResult = Schemas['BulkResult'];
 export type ClockOut = Schemas['ClockOut'];
 export type CommandDescription = Schemas['CommandDescription'];
+export type Departure = Schemas['Departure'];
+export type Enrolment = Schemas['Enrolment'];
 export type ExportResult = Schemas['ExportResult'];
 export type FieldChange = Schemas['FieldChange'];
 export type FieldDescription = Schemas['FieldDescription'];
@@ -17,9 +21,15 @@ export type Job = Schemas['Job'];
 export type JobItem = Schemas['JobItem'];
 export type LinkOption = Schemas['LinkOption'];
 export type LoginOut = Schemas['LoginOut'];
+export type OwnSession = Schemas['OwnSession'];
 export type PermissionNode = Schemas['PermissionNode'];
 export type PermissionTree = Schemas['PermissionTree'];
+export type ProviderProbe = Schemas['ProviderProbe'];
+export type RecoveryCodesOut = Schemas['RecoveryCodes'];
 export type ResourceDescription = Schemas['ResourceDescription'];
+export type SignInOptions = Schemas['SignInOptions'];
+export type SignInSettings = Schemas['SignInSettings'];
+export type TwoStepLoginOut = Schemas['TwoStepLoginOut'];
 export type Uploaded = Schemas['Uploaded'];
 export type UserInfo = Schemas['UserInfo'];
 

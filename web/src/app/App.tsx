@@ -4,12 +4,16 @@ import { type ReactNode, Suspense, useState } from 'react';
 import { Navigate, Route, Routes, useLocation } from 'react-router';
 import { createQueryClient } from '../api/queryClient';
 import { sessionAtom } from '../api/session';
+import { visitorPages } from '../features/auth/pages';
 import { LOGIN_PATH } from '../features/auth/safeRedirect';
+import { lazyChunk } from '../ui/lazyChunk';
 import { Theme } from '../ui/Theme';
 import { CrashBoundary } from './CrashBoundary';
-import { lazyChunk } from '../ui/lazyChunk';
 
-const LoginPage = lazyChunk(() => import('../features/auth/LoginPage'));
+const VISITOR_PAGES = Object.entries(visitorPages).map(([path, load]) => ({
+  path,
+  Page: lazyChunk(load),
+}));
 const Shell = lazyChunk(() => import('./Shell'));
 
 export function App() {
@@ -18,14 +22,17 @@ export function App() {
       <Suspense>
         <Routes>
           <Route path="/user" element={<Navigate to={LOGIN_PATH} replace />} />
-          <Route
-            path={LOGIN_PATH}
-            element={
-              <ServerData key="visitor">
-                <LoginPage />
-              </ServerData>
-            }
-          />
+          {VISITOR_PAGES.map(({ path, Page }) => (
+            <Route
+              key={path}
+              path={path}
+              element={
+                <ServerData key="visitor">
+                  <Page />
+                </ServerData>
+              }
+            />
+          ))}
           <Route path="*" element={<SignedIn />} />
         </Routes>
       </Suspense>

@@ -1,8 +1,8 @@
 import { DisconnectOutlined, WarningOutlined } from '@ant-design/icons';
 import { Button } from 'antd';
 import { Component, type ComponentType, Fragment, type ReactNode } from 'react';
-import { Placeholder } from '../ui/Placeholder';
 import { ChunkLoadError } from '../ui/lazyChunk';
+import { Placeholder } from '../ui/Placeholder';
 
 interface Props {
   /** Wraps the apology, where the theme has crashed along with the children. */

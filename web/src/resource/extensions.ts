@@ -14,6 +14,8 @@ export interface Extensions {
   /** By field name: shows that field in the table and the detail view. */
   renderers?: Record<string, (row: Row) => ReactNode>;
   onAdded?: (row: Row) => void;
+  /** Gets the answer of a row's command. */
+  onCommanded?: (command: string, row: Row) => void;
   /** Shown under the fields of the add and edit forms, where `Form.useFormInstance` reads them. */
   formExtra?: (edited?: Row) => ReactNode;
 }

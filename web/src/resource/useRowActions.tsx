@@ -10,7 +10,7 @@ import { EditDialog } from './form/EditDialog';
 /** Gives what can be done to a row. The server decides, through the row's `actions`. */
 export function useRowActions(
   resource: ResourceDescription,
-  { rowActions, formExtra }: Extensions,
+  { rowActions, onCommanded, formExtra }: Extensions,
   onDeleted?: (row: Row) => void,
 ) {
   const show = useShow();
@@ -25,7 +25,10 @@ export function useRowActions(
       .map((command) => ({
         title: command.title,
         danger: command.danger,
-        onClick: () => show(<CommandDialog resource={resource} command={command} row={row} />),
+        onClick: () =>
+          show(
+            <CommandDialog resource={resource} command={command} row={row} onDone={onCommanded} />,
+          ),
       }));
     const remove = {
       title: '删除',

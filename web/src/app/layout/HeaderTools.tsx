@@ -1,10 +1,16 @@
-import { KeyOutlined, LogoutOutlined, SettingOutlined } from '@ant-design/icons';
+import {
+  IdcardOutlined,
+  KeyOutlined,
+  LogoutOutlined,
+  SettingOutlined,
+  UserOutlined,
+} from '@ant-design/icons';
 import { App, Avatar, Button, Dropdown } from 'antd';
 import { useNavigate } from 'react-router';
 import { signOut, useMe } from '../../api/auth';
 import { messageOf } from '../../api/errors';
 import { imageUrl } from '../../api/http';
-import { PasswordDialog } from '../../features/auth/PasswordDialog';
+import { PasswordDialog } from '../../features/account/PasswordDialog';
 import { LOGIN_PATH } from '../../features/auth/safeRedirect';
 import { useClearCacheItem } from '../../features/configuration/useClearCacheItem';
 import { NoticeBell } from '../../features/messaging/NoticeBell';
@@ -54,6 +60,18 @@ export function HeaderTools({ addressOf }: { addressOf: (path: string) => string
               label: '系统设置',
               icon: <SettingOutlined aria-hidden />,
               onClick: () => show(<SettingsPanel />),
+            },
+            {
+              key: 'center',
+              label: '个人中心',
+              icon: <UserOutlined aria-hidden />,
+              onClick: () => navigate('/account/center'),
+            },
+            {
+              key: 'account',
+              label: '账户设置',
+              icon: <IdcardOutlined aria-hidden />,
+              onClick: () => navigate('/account/settings'),
             },
             {
               key: 'password',

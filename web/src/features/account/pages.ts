@@ -1,1 +1,6 @@
-export const pages = {};
+export const pages = {
+  'account/ApiKeys': () => import('./ApiKeysPage'),
+  'account/SignInSettings': () => import('./signIn/SignInSettingsPage'),
+  'account/center/Index': () => import('./CenterPage'),
+  'account/settings/Index': () => import('./settings/SettingsPage'),
+};

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { Navigate, useSearchParams } from 'react-router';
 import { sessionAtom } from '../../api/session';
 import { useDocumentTitle } from '../../ui/useDocumentTitle';
-import { LoginForm } from './LoginForm';
+import { SignIn } from './SignIn';
 import { safeRedirect } from './safeRedirect';
 import { UserLayout } from './UserLayout';
 import { useLoginTenant } from './useLoginTenant';
@@ -25,7 +25,7 @@ export default function LoginPage() {
 
   return (
     <UserLayout branding={tenant.branding}>
-      <LoginForm tenant={tenant} />
+      <SignIn tenant={tenant} />
     </UserLayout>
   );
 }

@@ -1,6 +1,9 @@
 import { HOME_PATH } from '../../api/menu';
 
 export const LOGIN_PATH = '/user/login';
+export const REGISTER_PATH = '/user/register';
+export const REGISTERED_PATH = '/user/register-result';
+export const RECOVERY_PATH = '/user/alteration';
 
 /** Where to go after signing in. The value comes from a link, so it may not leave this site. */
 export function safeRedirect(wanted: string | null): string {

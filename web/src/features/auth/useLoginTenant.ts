@@ -3,6 +3,7 @@ import { useAtom } from 'jotai';
 import { atomWithStorage } from 'jotai/utils';
 import { useState } from 'react';
 import { brandingByCode } from '../../api/auth';
+import { signInOptions, visitorOf } from '../../api/signIn';
 import { useDebounced } from '../../ui/useDebounced';
 
 export type LoginTenant = ReturnType<typeof useLoginTenant>;
@@ -28,15 +29,28 @@ export function useLoginTenant(linkedCode: string | null) {
   const latest = byCode.isPending ? branding : (byCode.data ?? byHost.data);
   if (latest !== branding) setBranding(latest);
 
+  const options = useQuery({
+    ...signInOptions(branding?.tenantId ?? PLATFORM_ID),
+    enabled: branding !== undefined && !branding.suspended,
+  });
+
+  // For submitting, which may come before the pause that looks the code up.
+  const resolve = () => queryClient.fetchQuery(brandingByCode(code));
+
   return {
     branding,
+    /** The ways in that it offers besides a password. */
+    options: options.data,
+    /** The address of another page that comes before signing in, for the same tenant. */
+    link: (path: string) => (code ? `${path}?${new URLSearchParams({ tenant: code })}` : path),
     isReady: !byHost.isPending && (branding !== undefined || !byCode.isPending),
     asksForCode: !hostDecides,
     code: typed,
     setCode: setTyped,
     problem: settledCode === code ? byCode.error?.message : undefined,
-    /** For submitting, which may come before the pause that looks the code up. */
-    resolve: () => queryClient.fetchQuery(brandingByCode(code)),
+    resolve,
+    post: async <T>(path: string, body: object) =>
+      visitorOf((await resolve()).tenantId).post<T>(path, body),
     remember: () => setLastCode(code),
   };
 }

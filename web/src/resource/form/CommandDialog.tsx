@@ -9,14 +9,16 @@ interface Props {
   resource: ResourceDescription;
   command: CommandDescription;
   row: Row;
+  onDone?: (command: string, row: Row) => void;
 }
 
-export function CommandDialog({ resource, command, row }: Props) {
+export function CommandDialog({ resource, command, row, onDone }: Props) {
   const { base } = resource;
   const { name, title, fields, confirm, danger } = command;
   const run = useCommand((input: Values) => resourceApi(base).command(name, row.id, input), {
     refreshes: [base],
     success: `${title}成功`,
+    onSuccess: (answer) => onDone?.(name, answer),
     inlineErrors: true,
   });
   return (

@@ -1,24 +1,32 @@
-import { BankOutlined, LockOutlined, SafetyOutlined, UserOutlined } from '@ant-design/icons';
+import { LockOutlined, SafetyOutlined, UserOutlined } from '@ant-design/icons';
 import { useMutation } from '@tanstack/react-query';
-import { Alert, Button, Flex, Form, Input } from 'antd';
+import { Button, Flex, Form, Input } from 'antd';
 import { useLocation } from 'react-router';
-import { type Credentials, fetchCaptcha, signIn } from '../../api/auth';
 import { ApiError, messageOf } from '../../api/errors';
-import styles from './LoginForm.module.css';
-import type { LoginTenant } from './useLoginTenant';
+import { visitorOf } from '../../api/signIn';
+import { Problem } from '../../ui/Problem';
+import styles from './forms.module.css';
+import type { FirstStepProps } from './SignIn';
+import { CompanyCodeField, icon, VisitorForm } from './VisitorForm';
 
-export function LoginForm({ tenant }: { tenant: LoginTenant }) {
+interface Credentials {
+  username: string;
+  password: string;
+  captcha?: string;
+}
+
+export function PasswordForm({ tenant, signIn }: FirstStepProps) {
   const [form] = Form.useForm<Credentials>();
   const captcha = useMutation({
-    mutationFn: async () => fetchCaptcha((await tenant.resolve()).tenantId),
+    mutationFn: async () => {
+      const [key, { tenantId }] = [Date.now(), await tenant.resolve()];
+      return { key, image: await visitorOf(tenantId).get<string>(`sys/randomImage/${key}`) };
+    },
     onMutate: () => form.setFieldValue('captcha', ''),
   });
   const login = useMutation({
-    mutationFn: async (credentials: Credentials) => {
-      const { tenantId } = await tenant.resolve();
-      await signIn(tenantId, { ...credentials, checkKey: captcha.data?.key });
-      tenant.remember();
-    },
+    mutationFn: (credentials: Credentials) =>
+      signIn('sys/login', { ...credentials, checkKey: captcha.data?.key }),
     onError: (error) => {
       // A captcha is good for one attempt.
       const asked = error instanceof ApiError && error.field === 'captcha';
@@ -31,51 +39,18 @@ export function LoginForm({ tenant }: { tenant: LoginTenant }) {
   const arrival: unknown = useLocation().state;
   const arrivalProblem = login.isIdle && typeof arrival === 'string' ? arrival : undefined;
   const failure = login.error ? messageOf(login.error) : arrivalProblem;
-  const icon = { className: styles.icon, 'aria-hidden': true };
 
   return (
-    <Form
+    <VisitorForm
       form={form}
       name="login"
-      styles={{ label: { height: 'auto' } }}
-      layout="vertical"
-      size="large"
-      requiredMark={false}
+      submitText="登录"
+      isPending={login.isPending}
+      isClosed={suspended}
       onFinish={(credentials) => login.mutate(credentials)}
     >
-      <h1 className={styles.title}>登录</h1>
-      {suspended && (
-        <Alert
-          className={styles.alert}
-          type="warning"
-          showIcon
-          title="该企业已停用，暂时无法登录。请联系平台管理员。"
-        />
-      )}
-      {failure && !suspended && failure !== tenant.problem && (
-        <Alert className={styles.alert} type="error" showIcon title={failure} />
-      )}
-      {tenant.asksForCode && (
-        <Form.Item
-          label="企业代码"
-          htmlFor="company-code"
-          help={tenant.problem}
-          validateStatus={tenant.problem && 'error'}
-        >
-          <Input
-            id="company-code"
-            prefix={<BankOutlined {...icon} />}
-            placeholder="平台管理员请留空"
-            autoComplete="organization"
-            autoCapitalize="none"
-            value={tenant.code}
-            onChange={(event) => {
-              tenant.setCode(event.target.value);
-              login.reset();
-            }}
-          />
-        </Form.Item>
-      )}
+      {!suspended && failure !== tenant.problem && <Problem>{failure}</Problem>}
+      <CompanyCodeField tenant={tenant} onChange={login.reset} />
       <Form.Item
         name="username"
         label="账号"
@@ -113,16 +88,6 @@ export function LoginForm({ tenant }: { tenant: LoginTenant }) {
           </Flex>
         </Form.Item>
       )}
-      <Button
-        className={styles.submit}
-        type="primary"
-        htmlType="submit"
-        block
-        disabled={suspended}
-        loading={login.isPending}
-      >
-        登录
-      </Button>
-    </Form>
+    </VisitorForm>
   );
 }

@@ -1,0 +1,51 @@
+import { Form, Input } from 'antd';
+import { changePassword, type PasswordChange } from '../../api/auth';
+import { useCommand } from '../../api/useCommand';
+import { useFormCall } from '../../api/useFormCall';
+import { newPasswordRules, repeatedPasswordRules } from '../../ui/formRules';
+import { useOverlay } from '../../ui/overlays';
+import { AccountDialog } from './AccountDialog';
+import { ACCOUNT } from './api';
+
+export function PasswordDialog() {
+  const { close } = useOverlay();
+  const [form] = Form.useForm<PasswordChange>();
+  const call = useFormCall(form);
+  const change = useCommand(changePassword, {
+    refreshes: [ACCOUNT],
+    success: '密码修改成功',
+    onSuccess: close,
+    inlineErrors: true,
+  });
+
+  return (
+    <AccountDialog
+      title="修改密码"
+      width={800}
+      okText="保存"
+      horizontal
+      form={form}
+      call={call}
+      onSubmit={change.mutateAsync}
+    >
+      <Form.Item
+        name="oldpassword"
+        label="旧密码"
+        rules={[{ required: true, message: '请输入旧密码' }]}
+      >
+        <Input.Password autoComplete="current-password" />
+      </Form.Item>
+      <Form.Item name="password" label="新密码" rules={newPasswordRules('新密码')}>
+        <Input.Password autoComplete="new-password" placeholder="至少 8 个字符" />
+      </Form.Item>
+      <Form.Item
+        name="confirmpassword"
+        label="确认新密码"
+        dependencies={['password']}
+        rules={repeatedPasswordRules('新密码')}
+      >
+        <Input.Password autoComplete="new-password" />
+      </Form.Item>
+    </AccountDialog>
+  );
+}
