@@ -14,7 +14,7 @@ ALTER TABLE sys_session
     ADD COLUMN last_seen_at timestamptz;
 
 ALTER TABLE sys_user ADD COLUMN nickname text;
-ALTER TABLE sys_user ADD COLUMN IF NOT EXISTS del_flag smallint NOT NULL DEFAULT 0, ADD COLUMN IF NOT EXISTS avatar text;
+ALTER TABLE sys_user ADD COLUMN IF NOT EXISTS avatar text;
 
 -- Every request for a code has a row, whether or not anybody has the address, so that throttles treat all alike.
 CREATE TABLE verification_code (

@@ -3,9 +3,8 @@ use crate::support::*;
 async fn menu_paths(client: &Client) -> Vec<String> {
     let menu = client.get("sys/permission/getUserPermissionByToken").await.ok()["menu"].clone();
     let roots = menu.as_array().unwrap().iter();
-    roots
-        .flat_map(|root| root.get("children").map_or(vec![text(&root["path"])], |pages| pluck(pages, "path")))
-        .collect()
+    let pages = roots.flat_map(|root| root["children"].as_array().map_or(std::slice::from_ref(root), Vec::as_slice));
+    pages.filter(|page| page["hidden"] != true).map(|page| text(&page["path"])).collect()
 }
 
 fn save(role: &str, ticked: &str, last: &str) -> Value {

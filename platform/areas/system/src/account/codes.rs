@@ -59,7 +59,7 @@ impl Address {
     /// Locked, so that the address stays theirs while the transaction lasts.
     pub(super) async fn owner(&self, op: &mut Op) -> Result<Option<Id>> {
         let owner = sqlx::query_scalar(
-            "SELECT id FROM sys_user WHERE (lower(phone) = $1 OR lower(email) = $1) AND status = 1 AND del_flag = 0
+            "SELECT id FROM sys_user WHERE (lower(phone) = $1 OR lower(email) = $1) AND status = 1
              FOR NO KEY UPDATE",
         );
         Ok(owner.bind(&self.text).fetch_optional(op.db()).await?)

@@ -124,7 +124,7 @@ async fn show(op: &mut Op, _: NoInput) -> Result<SignInSettings> {
         "SELECT r.id, r.role_name AS name, r.id IN (SELECT role_id FROM two_step_role) AS required,
                 count(u.id) AS members, count(totp.enabled_at) AS enrolled
          FROM sys_role r LEFT JOIN sys_user_role held ON held.role_id = r.id
-         LEFT JOIN sys_user u ON u.id = held.user_id AND u.status = 1 AND u.del_flag = 0
+         LEFT JOIN sys_user u ON u.id = held.user_id AND u.status = 1
          LEFT JOIN sys_user_totp totp ON totp.user_id = u.id GROUP BY r.id ORDER BY r.id",
     );
     Ok(SignInSettings { roles: roles.fetch_all(op.db()).await?, ways: Ways::of(op).await? })

@@ -10,7 +10,7 @@ use crate::password;
 /// `way` is for the user to read, in the log and among their devices.
 pub(crate) async fn admit(mut op: Op, user: Id, way: &str) -> Result<Reply> {
     // Held until the session exists, so that a freeze cannot slip in between.
-    let active = sqlx::query("SELECT FROM sys_user WHERE id = $1 AND status = 1 AND del_flag = 0 FOR SHARE");
+    let active = sqlx::query("SELECT FROM sys_user WHERE id = $1 AND status = 1 FOR SHARE");
     if active.bind(user).fetch_optional(op.db()).await?.is_none() {
         return turn_away(op, user, frozen()).await;
     }

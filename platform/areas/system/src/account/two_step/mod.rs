@@ -86,7 +86,7 @@ async fn second_step(context: &Context, input: SecondStepIn) -> Result<TwoStepLo
     // The user first, in the order that a freeze or a new password takes them.
     let user = sqlx::query_scalar(
         "SELECT id FROM sys_user WHERE id = (SELECT user_id FROM pending_sign_in WHERE token_hash = $1)
-         AND status = 1 AND del_flag = 0 FOR SHARE",
+         AND status = 1 FOR SHARE",
     );
     let user: Id = user.bind(&hash).fetch_optional(op.db()).await?.ok_or_else(lapsed)?;
     let way =
