@@ -115,8 +115,8 @@ test('a user keeps their profile, phone, second step and devices', async ({ page
   const [user, elsewhere] = [await admin.signIn('li'), await admin.signIn('li')];
   await enter(page, user, '/');
   await userMenu(page, '账户设置');
-  await fill(page, { 昵称: '小李', 生日: '1990-05-01' });
   await choose(page.getByRole('main'), '性别', '男');
+  await fill(page, { 生日: '1990-05-01', 昵称: '小李' });
   await button(page, '保存').click();
   await expect(button(page, '欢迎您，小李')).toBeVisible();
   await page

@@ -4,6 +4,34 @@ export type paths = Record<string, never>;
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AccountOverview: {
+            username: string;
+            realname: string;
+            nickname: string | null;
+            /**
+             * Format: int16
+             * @description 1 male, 2 female
+             */
+            sex: number | null;
+            birthday: string | null;
+            telephone: string | null;
+            phone: string | null;
+            email: string | null;
+            workNo: string | null;
+            /** @example 2026-03-01 08:30:00 */
+            createTime: string;
+            /** @description Under the API base. It needs no token, and expires. */
+            avatarUrl: string | null;
+            twoStep: components["schemas"]["TwoStepStatus"];
+            links: components["schemas"]["LinkedAccount"][];
+        };
+        Activity: {
+            id: string;
+            content: string;
+            ip: string | null;
+            /** @example 2026-03-01 08:30:00 */
+            at: string;
+        };
         Attachment: {
             /** @description What a file field holds. */
             path: string;
@@ -159,10 +187,22 @@ export interface components {
             sent: boolean;
             result: string;
         };
+        Departure: {
+            /** @description Where to send the browser. */
+            url: string;
+            /** @description For the browser to keep until it is back. */
+            visitToken: string;
+        };
         DictItem: {
             value: string;
             text: string;
             title: string;
+        };
+        Enrolment: {
+            /** @description In base 32, for typing in. */
+            secret: string;
+            /** @description The `otpauth:` address, for the QR code. */
+            uri: string;
         };
         ExportResult: {
             /** Format: uint */
@@ -307,6 +347,15 @@ export interface components {
             value: string;
             text: string;
             disabled: boolean;
+        };
+        LinkedAccount: {
+            provider: string;
+            name: string;
+            siteUrl: string;
+            /** @description Null if the user has linked no account of this provider. */
+            label: string | null;
+            /** @example 2026-03-01 08:30:00 */
+            linkedAt: string | null;
         };
         LoginOut: {
             token: string;
@@ -571,11 +620,32 @@ export interface components {
             updateTime: string | null;
             actions: string[];
         };
+        OwnSession: {
+            id: string;
+            current: boolean;
+            device: string;
+            /** @description How it signed in. */
+            way: string | null;
+            ip: string | null;
+            /** @example 2026-03-01 08:30:00 */
+            createdAt: string;
+            /**
+             * @description To the minute.
+             * @example 2026-03-01 08:30:00
+             */
+            lastSeenAt: string;
+            /** @example 2026-03-01 08:30:00 */
+            expiresAt: string;
+        };
         /** @description A column of a statement's result. */
         ParsedColumn: {
             name: string;
             /** @description What it can be shown as, likeliest first. */
             kinds: components["schemas"]["CellKind"][];
+        };
+        PasswordReset: {
+            /** @description For those who forgot that too. */
+            username: string;
         };
         PermissionNode: {
             key: string;
@@ -672,7 +742,41 @@ export interface components {
             updateTime: string | null;
             actions: string[];
         };
+        Profile: {
+            username: string;
+            realname: string;
+            nickname: string | null;
+            /**
+             * Format: int16
+             * @description 1 male, 2 female
+             */
+            sex: number | null;
+            birthday: string | null;
+            telephone: string | null;
+            phone: string | null;
+            email: string | null;
+            workNo: string | null;
+            /** @example 2026-03-01 08:30:00 */
+            createTime: string;
+            /** @description Under the API base. It needs no token, and expires. */
+            avatarUrl: string | null;
+        };
+        ProviderOption: {
+            code: string;
+            name: string;
+            /** @description The site that it returns to, and so the one to set out from. */
+            siteUrl: string;
+        };
+        ProviderProbe: {
+            /** @description To be registered with the provider. */
+            returnUrl: string;
+            /** @description Null if the provider answers as it should. */
+            problem: string | null;
+        };
         QueryMode: "single" | "group";
+        RecoveryCodes: {
+            recoveryCodes: string[];
+        };
         Refusal: {
             /** @constant */
             success: false;
@@ -780,6 +884,23 @@ export interface components {
             superQueryParams: string;
             /** @enum {string} */
             superQueryMatchType: "and" | "or";
+        };
+        SignInOptions: {
+            phoneLogin: boolean;
+            passwordRecovery: boolean;
+            registration: boolean;
+            /** @description Which kinds of code can be sent. */
+            channels: {
+                sms: boolean;
+                mail: boolean;
+            };
+            providers: components["schemas"]["ProviderOption"][];
+        };
+        SignInSettings: {
+            phoneLogin: boolean;
+            passwordRecovery: boolean;
+            registration: boolean;
+            roles: components["schemas"]["TwoStepRole"][];
         };
         SmsSettings: {
             accessKeyId: string;
@@ -902,6 +1023,41 @@ export interface components {
             updateTime: string | null;
             actions: string[];
         };
+        SysApiKeyRow: {
+            id: string;
+            version: number;
+            /** 名称 */
+            name: string;
+            /** 角色 */
+            roleId: string;
+            roleId_dictText: string | null;
+            /** 所属经销商 */
+            dealerId: string | null;
+            dealerId_dictText: string | null;
+            /** 密钥末尾 */
+            hint: string | null;
+            /**
+             * 状态
+             * @description active 有效, expired 已过期, revoked 已吊销
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 到期时间 */
+            expiresAt: string;
+            /** 最近使用 */
+            lastUsedAt: string | null;
+            /** 用途 */
+            remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
         SysDataSourceRow: {
             id: string;
             version: number;
@@ -970,6 +1126,39 @@ export interface components {
             requestParam: string | null;
             actions: string[];
         };
+        SysRegistrationRow: {
+            id: string;
+            version: number;
+            /** 姓名 */
+            realname: string;
+            /** 登录账号 */
+            username: string;
+            /** 手机号 */
+            phone: string;
+            /** 邮箱 */
+            email: string | null;
+            /** 申请说明 */
+            remark: string | null;
+            /**
+             * 状态
+             * @description pending 待审批, approved 已通过, rejected 已拒绝
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 拒绝原因 */
+            reason: string | null;
+            /** 申请时间 */
+            appliedAt: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
         SysRoleRow: {
             id: string;
             version: number;
@@ -987,6 +1176,43 @@ export interface components {
             userCount: number | null;
             /** 说明 */
             description: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        SysSignInRow: {
+            id: string;
+            version: number;
+            /** 名称 */
+            name: string;
+            /** 编码 */
+            code: string;
+            /**
+             * 协议
+             * @description oidc OpenID Connect, cas CAS
+             */
+            protocol: string;
+            protocol_dictText: string | null;
+            /** 服务地址 */
+            serverUrl: string;
+            /** Client ID */
+            clientId: string | null;
+            /** 本站地址 */
+            siteUrl: string;
+            /** 已关联用户 */
+            linkedCount: number | null;
+            /**
+             * 状态
+             * @description active 启用, disabled 停用
+             */
+            status: string | null;
+            status_dictText: string | null;
             /** 创建人 */
             createBy: string | null;
             /** 创建时间 */
@@ -1063,6 +1289,10 @@ export interface components {
             birthday: string | null;
             /** 座机 */
             telephone: string | null;
+            /** 昵称 */
+            nickname: string | null;
+            /** 两步验证 */
+            twoStep: boolean | null;
             /**
              * 状态
              * @description 1 正常, 2 冻结
@@ -1083,6 +1313,36 @@ export interface components {
             /** Format: int64 */
             id: number;
             name: string;
+        };
+        TwoStepLoginOut: {
+            token: string;
+            userInfo: components["schemas"]["UserInfo"];
+            departs: {
+                [key: string]: unknown;
+            }[];
+            /** Format: uint8 */
+            multi_depart: number;
+            sysAllDictItems: {
+                [key: string]: components["schemas"]["DictItem"][];
+            };
+            /** @description Shown once, to a user who has just enrolled. */
+            recoveryCodes: string[] | null;
+        };
+        TwoStepRole: {
+            id: string;
+            name: string;
+            required: boolean;
+            /** Format: int64 */
+            members: number;
+            /** Format: int64 */
+            enrolled: number;
+        };
+        TwoStepStatus: {
+            enabled: boolean;
+            /** @description By one of the user's roles. */
+            required: boolean;
+            /** Format: int32 */
+            recoveryCodesLeft: number;
         };
         UnreadNotices: {
             anntMsgList: components["schemas"]["Notice"][];
