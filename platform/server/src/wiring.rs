@@ -16,7 +16,7 @@ pub fn declarations() -> (Catalog, Resources) {
 
 /// An area that ships message templates of its own lists them here.
 pub(crate) fn message_templates() -> BuiltInTemplates {
-    BuiltInTemplates::with([])
+    BuiltInTemplates::with(system::configuration::TEMPLATES)
 }
 
 pub(crate) struct S3Store(pub(crate) Bucket);

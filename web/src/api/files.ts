@@ -35,12 +35,30 @@ export async function download(path: string, query?: Query): Promise<void> {
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
 
+/** Reads a text file by its signed link: as UTF-8 or, failing that, as Chinese Windows writes it. */
+export async function fetchText(url: string): Promise<string> {
+  const response = await fetch(apiUrl(url)).catch(() => {
+    throw noAnswer();
+  });
+  if (!response.ok || response.headers.get('Content-Type')?.includes('json')) {
+    return unwrap(response.status, await response.text(), {});
+  }
+  const bytes = await response.arrayBuffer();
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder('gb18030').decode(bytes);
+  }
+}
+
 /** Posts a multipart form. Uses XMLHttpRequest because `fetch` reports no upload progress. */
 export async function upload<T>(
   path: string,
   parts: Record<string, string | File>,
   onProgress?: (percent: number) => void,
+  signal?: AbortSignal,
 ): Promise<T> {
+  signal?.throwIfAborted();
   const form = new FormData();
   for (const [name, part] of Object.entries(parts)) form.append(name, part);
   const headers = sessionHeaders();
@@ -51,6 +69,8 @@ export async function upload<T>(
     xhr.upload.onprogress = ({ loaded, total }) => onProgress?.(Math.floor((loaded / total) * 100));
     xhr.onload = resolve;
     xhr.onerror = () => reject(noAnswer());
+    xhr.onabort = () => reject(signal?.reason);
+    signal?.addEventListener('abort', () => xhr.abort());
     xhr.send(form);
   });
   return unwrap<T>(xhr.status, xhr.responseText, headers);

@@ -51,7 +51,10 @@ export function resourceApi(base: string) {
       client.post<Job>(`${base}/bulk`, { command, input, ...target }),
 
     exportNow: (filter: Filter) => download(`${base}/exportXls`, filter),
+    exportZip: (filter: Filter) => download(`${base}/exportZip`, filter),
     exportStart: (filter: Filter) => client.post<Job>(`${base}/exportStart`, { filter }),
+
+    uploadPath: `${base}/uploadFile`,
 
     importTemplate: () => download(`${base}/importTemplate`),
     importUpload: (file: File, onProgress: (percent: number) => void) =>

@@ -1,5 +1,6 @@
 import { atom, getDefaultStore } from 'jotai';
 import { atomWithStorage } from 'jotai/utils';
+import { forgetDictionaries } from './dictionaryCache';
 import type { PermissionsOut, UserInfo } from './types';
 
 export interface Session {
@@ -77,4 +78,5 @@ export function endSession(): void {
   store.set(rejectionAtom, null);
   store.set(storedAtom, null);
   forgetKept();
+  forgetDictionaries();
 }

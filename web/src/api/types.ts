@@ -4,15 +4,24 @@ type Schemas = components['schemas'];
 
 export type AccountOverview = Schemas['AccountOverview'];
 export type Activity = Schemas['Activity'];
+export type Attachment = Schemas['Attachment'];
 export type Branding = Schemas['Branding'];
 export type BulkResult = Schemas['BulkResult'];
+export type CategoryBranch = Schemas['CategoryBranch'];
 export type ClockOut = Schemas['ClockOut'];
 export type CommandDescription = Schemas['CommandDescription'];
 export type Departure = Schemas['Departure'];
 export type Enrolment = Schemas['Enrolment'];
+export type DataChange = Schemas['DataChange'];
+export type DataSubject = Schemas['DataSubject'];
+export type DataVersion = Schemas['DataVersion'];
+export type DayVisits = Schemas['DayVisits'];
+export type DeletedDictionary = Schemas['DeletedDictionary'];
+export type DictItem = Schemas['DictItem'];
 export type ExportResult = Schemas['ExportResult'];
 export type FieldChange = Schemas['FieldChange'];
 export type FieldDescription = Schemas['FieldDescription'];
+export type FileLimits = Schemas['FileLimits'];
 export type HistoryEntry = Schemas['HistoryEntry'];
 export type ImportBatch = Schemas['ImportBatch'];
 export type ImportColumn = Schemas['ImportColumn'];
@@ -30,8 +39,12 @@ export type ResourceDescription = Schemas['ResourceDescription'];
 export type SignInOptions = Schemas['SignInOptions'];
 export type SignInSettings = Schemas['SignInSettings'];
 export type TwoStepLoginOut = Schemas['TwoStepLoginOut'];
+export type ScheduleKind = Schemas['ScheduleKind'];
+export type ScheduleRun = Schemas['ScheduleRun'];
+export type StepOutcome = Schemas['StepOutcome'];
 export type Uploaded = Schemas['Uploaded'];
 export type UserInfo = Schemas['UserInfo'];
+export type VisitTotals = Schemas['VisitTotals'];
 
 /** With the parts of the wire format that a menu may carry but this server's leaves out. */
 export type MenuNode = Omit<Schemas['MenuNode'], 'children'> & {

@@ -30,6 +30,10 @@ interface Props extends Extensions {
   aside?: ReactNode;
   /** Buttons of the page's own, after the generic ones. */
   actions?: ReactNode;
+  /** Shown above the filters. */
+  intro?: ReactNode;
+  /** Shows the rows in another way than the table, unless it gives nothing. */
+  view?: (resource: ResourceDescription, list: List) => ReactNode;
 }
 
 /** The whole list page of a resource, built from what the server says this user may do. */
@@ -46,7 +50,8 @@ export function ResourceList(props: Props) {
 
 type Described = Props & { resource: ResourceDescription; list: List };
 
-function DescribedList({ resource, list, pinned = {}, aside, actions, ...extensions }: Described) {
+function DescribedList({ resource, list, pinned = {}, ...props }: Described) {
+  const { aside, actions, intro, view, ...extensions } = props;
   const show = useShow();
   const selection = useSelection(list);
   const columns = useColumnChoice(resource);
@@ -57,6 +62,7 @@ function DescribedList({ resource, list, pinned = {}, aside, actions, ...extensi
         show(
           <AddDialog
             resource={resource}
+            form={extensions.form}
             onAdded={extensions.onAdded}
             extra={extensions.formExtra?.()}
           />,
@@ -72,6 +78,7 @@ function DescribedList({ resource, list, pinned = {}, aside, actions, ...extensi
         )
     : undefined;
   const selectable = onExport || verbs.includes('delete') || commands.some(({ bulk }) => bulk);
+  const ownView = view?.(resource, list);
 
   return (
     <Page
@@ -102,6 +109,7 @@ function DescribedList({ resource, list, pinned = {}, aside, actions, ...extensi
         </>
       }
     >
+      {intro}
       <FilterBar
         resource={resource}
         fields={columns.available.filter(({ name }) => !(name in pinned))}
@@ -112,17 +120,21 @@ function DescribedList({ resource, list, pinned = {}, aside, actions, ...extensi
           icon={<ReloadOutlined spin={list.query.isRefetching} />}
           onClick={() => list.query.refetch()}
         />
-        <ColumnPicker columns={columns} locked={resource.titleField} />
+        {!ownView && <ColumnPicker columns={columns} locked={resource.titleField} />}
       </FilterBar>
-      <ListTable
-        resource={resource}
-        fields={columns.visible}
-        list={list}
-        selection={selectable ? selection : undefined}
-        extensions={extensions}
-        empty={<EmptyList resource={resource} list={list} onAdd={onAdd} onImport={onImport} />}
-      />
-      <ListFooter resource={resource} list={list} selection={selection} />
+      {ownView ?? (
+        <>
+          <ListTable
+            resource={resource}
+            fields={columns.visible}
+            list={list}
+            selection={selectable ? selection : undefined}
+            extensions={extensions}
+            empty={<EmptyList resource={resource} list={list} onAdd={onAdd} onImport={onImport} />}
+          />
+          <ListFooter resource={resource} list={list} selection={selection} />
+        </>
+      )}
     </Page>
   );
 }

@@ -1,4 +1,5 @@
-import type { ReactNode } from 'react';
+import type { FormRule } from 'antd';
+import type { ComponentType, ReactNode } from 'react';
 import type { Row } from '../api/rows';
 
 export interface RowAction {
@@ -7,8 +8,24 @@ export interface RowAction {
   onClick: () => void;
 }
 
+/** What a form gives the control of a field. */
+export interface ControlProps {
+  id?: string;
+  value?: unknown;
+  onChange?: (value: unknown) => void;
+}
+
+/** How a bespoke page changes the forms that add and edit. */
+export interface FormExtensions {
+  /** By field name: a control in place of the field's own. It takes a whole row of the form. */
+  controls?: Record<string, ComponentType<ControlProps>>;
+  /** By field name: further rules. `row` is absent while adding. */
+  rules?: (row?: Row) => Record<string, FormRule[]>;
+}
+
 /** How a bespoke page adds to the generic one. */
 export interface Extensions {
+  form?: FormExtensions;
   /** Offered after 编辑 and before the server's commands. */
   rowActions?: (row: Row) => RowAction[];
   /** By field name: shows that field in the table and the detail view. */

@@ -10,7 +10,7 @@ import { EditDialog } from './form/EditDialog';
 /** Gives what can be done to a row. The server decides, through the row's `actions`. */
 export function useRowActions(
   resource: ResourceDescription,
-  { rowActions, onCommanded, formExtra }: Extensions,
+  { rowActions, onCommanded, form, formExtra }: Extensions,
   onDeleted?: (row: Row) => void,
 ) {
   const show = useShow();
@@ -18,7 +18,8 @@ export function useRowActions(
   return (row: Row): RowAction[] => {
     const edit = {
       title: '编辑',
-      onClick: () => show(<EditDialog resource={resource} row={row} extra={formExtra?.(row)} />),
+      onClick: () =>
+        show(<EditDialog resource={resource} row={row} form={form} extra={formExtra?.(row)} />),
     };
     const commands = resource.commands
       .filter(({ name }) => row.actions.includes(name))

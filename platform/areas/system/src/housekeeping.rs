@@ -18,12 +18,14 @@ async fn run(job: &JobRun, _: NoInput) -> Result<()> {
     );
     purge.execute(context.open().await?.db()).await?;
 
+    let mut op = context.begin().await?;
+    resource::attachments::discard_orphans(&mut op).await?;
+    op.commit().await?;
+
     let expired = sqlx::query_as("SELECT id, key FROM stored_file WHERE expires_at < now()");
     let expired: Vec<(Id, String)> = expired.fetch_all(context.open().await?.db()).await?;
     for (id, key) in expired {
-        // The object first: a row without one is harmless, an object without a row would stay for good.
-        context.delete_object(&key).await?;
-        sqlx::query("DELETE FROM stored_file WHERE id = $1").bind(id).execute(context.open().await?.db()).await?;
+        context.remove_file(id, &key).await?;
     }
     Ok(())
 }

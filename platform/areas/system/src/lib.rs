@@ -48,12 +48,13 @@ fn access() -> Area {
         sandbox::endpoints(),
         jobs::endpoints(),
         files::endpoints(),
+        logs::endpoints(),
     ];
     Area {
         resources: vec![tenants::resource(), users::resource(), roles::resource(), logs::resource()],
         module: Module {
             migrations: vec![migration!("0003_system")],
-            pages: vec![sandbox::page()],
+            pages: vec![logs::data::page(), sandbox::page()],
             endpoints: endpoints.into_iter().flatten().collect(),
             jobs: vec![housekeeping::job()],
             ..Module::default()

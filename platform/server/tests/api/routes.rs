@@ -30,7 +30,7 @@ fn only_these_routes_are_public() {
     public.sort();
     let expected = "account/sms auth/forge-password auth/recoveryCode auth/register cas/client/validateLogin
                     public/branding public/logo/{name} public/signInOptions
-                    sys/common/static/{id}
+                    sys/common/static/{folder}/{name} sys/common/static/{id}
                     sys/login sys/phoneLogin sys/randomImage/{key} sys/sms sys/twoStepLogin
                     sys/user/checkOnlyUser sys/user/passwordChange sys/user/phoneVerification sys/user/querySysUser
                     sys/user/register thirdLogin/getLoginUser/{id} thirdLogin/start";

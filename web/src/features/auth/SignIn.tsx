@@ -1,6 +1,7 @@
 import { Alert, Button, Segmented } from 'antd';
 import { type ReactNode, Suspense, useState } from 'react';
 import { Link, useSearchParams } from 'react-router';
+import { keepDictionaries } from '../../api/dictionaryCache';
 import { startSession } from '../../api/session';
 import { type Demand, demandOf } from '../../api/signIn';
 import type { LoginOut } from '../../api/types';
@@ -28,7 +29,8 @@ interface Props {
   onSignedIn?: () => void;
 }
 
-export function enter({ token, userInfo }: LoginOut): void {
+export function enter({ token, userInfo, sysAllDictItems }: LoginOut): void {
+  keepDictionaries(sysAllDictItems);
   startSession({ token, tenantId: userInfo.tenantId, userId: userInfo.id });
 }
 

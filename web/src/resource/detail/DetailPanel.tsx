@@ -40,7 +40,7 @@ export function DetailPanel({ resource, row: listed, extensions }: Props) {
         key: field.name,
         label: field.label,
         children: extensions.renderers?.[field.name]?.(row) ?? (
-          <FieldValue field={field} row={row} />
+          <FieldValue field={field} row={row} roomy />
         ),
       }))}
     />

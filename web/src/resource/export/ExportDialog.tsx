@@ -8,6 +8,7 @@ import { useCommand } from '../../api/useCommand';
 import { Dialog } from '../../ui/Dialog';
 import { formatCount } from '../../ui/format';
 import { useOverlay, useShow } from '../../ui/overlays';
+import { isFileField } from '../fields/files/attachments';
 import { JobDialog } from '../jobs/JobDialog';
 import type { ColumnChoice } from '../list/useColumnChoice';
 import type { List } from '../list/useList';
@@ -31,6 +32,7 @@ export function ExportDialog({ resource, list, selection, columns }: Props) {
   const ids = 'ids' in selection.target ? selection.target.ids : [];
   const [onlySelected, setOnlySelected] = useState(ids.length > 0);
   const [onlyVisible, setOnlyVisible] = useState(true);
+  const [zipped, setZipped] = useState(false);
 
   const request = {
     ...list.filter,
@@ -38,10 +40,9 @@ export function ExportDialog({ resource, list, selection, columns }: Props) {
     ...(onlySelected && { selections: ids.join(',') }),
     columns: (onlyVisible ? columns.visible : columns.available).map(({ name }) => name).join(','),
   };
-  const asJob = onlySelected
-    ? ids.length > MOST_IDS_IN_AN_ADDRESS
-    : list.total > MOST_ROWS_WITHOUT_A_JOB;
-  const download = useCommand(api.exportNow, {
+  const tooManyIds = onlySelected && ids.length > MOST_IDS_IN_AN_ADDRESS;
+  const asJob = !zipped && (onlySelected ? tooManyIds : list.total > MOST_ROWS_WITHOUT_A_JOB);
+  const download = useCommand(zipped ? api.exportZip : api.exportNow, {
     success: wording.downloadStarted,
     onSuccess: close,
   });
@@ -60,6 +61,7 @@ export function ExportDialog({ resource, list, selection, columns }: Props) {
       width={460}
       okText="导出"
       confirmLoading={run.isPending}
+      okButtonProps={{ disabled: zipped && tooManyIds }}
       onOk={() => run.mutate(request)}
     >
       <Form layout="vertical">
@@ -75,7 +77,26 @@ export function ExportDialog({ resource, list, selection, columns }: Props) {
             {ids.length > 0 && <Radio value>所选的 {formatCount(ids.length)} 条</Radio>}
           </Radio.Group>
         </Form.Item>
-        <Form.Item label="包含的列">
+        {resource.fields.some(isFileField) && (
+          <Form.Item
+            label="导出内容"
+            extra={
+              zipped &&
+              tooManyIds &&
+              `一次最多打包所选的 ${MOST_IDS_IN_AN_ADDRESS} 条，请改用筛选。`
+            }
+          >
+            <Radio.Group
+              name="content"
+              value={zipped}
+              onChange={(event) => setZipped(event.target.value)}
+            >
+              <Radio value={false}>表格（xlsx）</Radio>
+              <Radio value>文件打包（zip）</Radio>
+            </Radio.Group>
+          </Form.Item>
+        )}
+        <Form.Item label="包含的列" hidden={zipped}>
           <Radio.Group
             name="columns"
             value={onlyVisible}

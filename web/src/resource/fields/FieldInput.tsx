@@ -1,9 +1,13 @@
 import { DatePicker, Input, InputNumber, Select, Switch } from 'antd';
 import dayjs from 'dayjs';
+import { resourceApi } from '../../api/resource';
+import type { Values } from '../../api/rows';
 import type { FieldDescription } from '../../api/types';
 import { DATE_FORMAT, TIME_FORMAT } from '../../ui/format';
 import { ColorInput } from './ColorInput';
 import { choiceProps } from './choiceProps';
+import { filesOf } from './files/attachments';
+import { FileInput } from './files/FileInput';
 import { LinkSelect } from './LinkSelect';
 import { MoneyInput } from './MoneyInput';
 import { asStrings, isMultiple } from './values';
@@ -11,6 +15,8 @@ import { asStrings, isMultiple } from './values';
 interface Props {
   base: string;
   field: FieldDescription;
+  /** The row that is being edited. */
+  row?: Values;
   // A `Form.Item` supplies these, along with ARIA attributes that are passed on.
   id?: string;
   value?: unknown;
@@ -20,7 +26,7 @@ interface Props {
 const style = { width: '100%' };
 
 /** The control for a field. Its value is in the API's spelling, so forms convert nothing. */
-export function FieldInput({ base, field, value, onChange = () => {}, ...rest }: Props) {
+export function FieldInput({ base, field, row, value, onChange = () => {}, ...rest }: Props) {
   const text = value == null ? '' : String(value);
   const number = typeof value === 'number' ? value : null;
   const typed = {
@@ -60,7 +66,22 @@ export function FieldInput({ base, field, value, onChange = () => {}, ...rest }:
       return <ColorInput {...rest} value={text} onChange={onChange} />;
     case 'choice':
     case 'choices':
-      return <Select {...choiceProps(field)} {...picked} />;
+      return <Select {...choiceProps(field, asStrings(row?.[field.name]))} {...picked} />;
+    case 'file':
+    case 'files':
+      return (
+        field.files && (
+          <FileInput
+            {...rest}
+            path={resourceApi(base).uploadPath}
+            parts={{ field: field.name }}
+            limits={field.files}
+            known={filesOf(field.name, row)}
+            value={asStrings(value)}
+            onChange={(paths) => onChange(field.kind === 'file' ? (paths[0] ?? null) : paths)}
+          />
+        )
+      );
     case 'link':
     case 'links':
       return <LinkSelect base={base} field={field} {...picked} />;

@@ -4,6 +4,8 @@ import type { FieldDescription } from '../../api/types';
 import { formatCount } from '../../ui/format';
 import { formatMoney } from '../../ui/money';
 import styles from './FieldValue.module.css';
+import { filesOf, isFileField } from './files/attachments';
+import { FileList, FileStrip } from './files/FileList';
 import { asStrings, isBlank } from './values';
 
 export function textOf(field: FieldDescription, row: Values): string {
@@ -25,10 +27,21 @@ export function textOf(field: FieldDescription, row: Values): string {
   }
 }
 
+interface Props {
+  field: FieldDescription;
+  row: Values;
+  /** Set where there is more room than a table's cell. */
+  roomy?: boolean;
+}
+
 /** A field of a row, as a table cell or the detail view shows it. */
-export function FieldValue({ field, row }: { field: FieldDescription; row: Values }) {
+export function FieldValue({ field, row, roomy }: Props) {
   const text = textOf(field, row);
   if (!text) return <span className={styles.blank}>—</span>;
+  if (isFileField(field)) {
+    const files = filesOf(field.name, row);
+    return roomy ? <FileList files={files} /> : <FileStrip files={files} />;
+  }
 
   // The code is what people write in their spreadsheets, so it is shown with the name.
   const code = field.byCode && String(row[field.name]);

@@ -1,20 +1,27 @@
 import type { ReactNode } from 'react';
 import { resourceApi } from '../../api/resource';
-import type { Row } from '../../api/rows';
+import type { Row, Values } from '../../api/rows';
 import type { ResourceDescription } from '../../api/types';
 import { useCommand } from '../../api/useCommand';
-import { filledValues } from '../fields/values';
+import type { FormExtensions } from '../extensions';
+import { defaultValues, filledValues } from '../fields/values';
 import { FormDialog } from './FormDialog';
 
 interface Props {
   resource: ResourceDescription;
+  form?: FormExtensions;
+  /** Values to start from. Those of fields that the form lacks are sent as they are. */
+  preset?: Values;
   onAdded?: (row: Row) => void;
   extra?: ReactNode;
 }
 
-export function AddDialog({ resource, onAdded, extra }: Props) {
+export function AddDialog({ resource, form, preset, onAdded, extra }: Props) {
   const { base } = resource;
   const fields = resource.fields.filter((field) => field.onAdd);
+  const unasked = Object.fromEntries(
+    Object.entries(preset ?? {}).filter(([name]) => !fields.some((field) => field.name === name)),
+  );
   const add = useCommand(resourceApi(base).add, {
     refreshes: [base],
     success: '已新增',
@@ -27,7 +34,10 @@ export function AddDialog({ resource, onAdded, extra }: Props) {
       title={`新增${resource.noun}`}
       fields={fields}
       extra={extra}
-      onSubmit={(values) => add.mutateAsync(filledValues(fields, values))}
+      initialValues={{ ...defaultValues(fields), ...preset }}
+      controls={form?.controls}
+      rules={form?.rules?.()}
+      onSubmit={(values) => add.mutateAsync({ ...unasked, ...filledValues(fields, values) })}
     />
   );
 }

@@ -6,6 +6,7 @@ import { resourceApi } from '../../api/resource';
 import type { Row, Values } from '../../api/rows';
 import type { FieldDescription, ResourceDescription } from '../../api/types';
 import { useCommand } from '../../api/useCommand';
+import type { FormExtensions } from '../extensions';
 import { textOf } from '../fields/FieldValue';
 import { changedValues, titleOf } from '../fields/values';
 import { FormDialog } from './FormDialog';
@@ -22,10 +23,11 @@ function conflictMessage(fields: FieldDescription[], seen: Row, latest: Row): st
 interface Props {
   resource: ResourceDescription;
   row: Row;
+  form?: FormExtensions;
   extra?: ReactNode;
 }
 
-export function EditDialog({ resource, row, extra }: Props) {
+export function EditDialog({ resource, row, form: extensions, extra }: Props) {
   const { base } = resource;
   const api = resourceApi(base);
   const fields = resource.fields.filter((field) => field.onEdit);
@@ -61,7 +63,9 @@ export function EditDialog({ resource, row, extra }: Props) {
       fields={fields}
       form={form}
       extra={extra}
-      initialValues={row}
+      initialValues={seen}
+      controls={extensions?.controls}
+      rules={extensions?.rules?.(row)}
       onSubmit={save}
     />
   );

@@ -1,11 +1,15 @@
 import { Alert, Button, Form, type FormInstance, type FormRule } from 'antd';
 import { type ReactNode, useId, useState } from 'react';
 import { ApiError, messageOf } from '../../api/errors';
+import { resourceApi } from '../../api/resource';
 import type { Values } from '../../api/rows';
 import type { FieldDescription } from '../../api/types';
 import { Dialog } from '../../ui/Dialog';
 import { useOverlay } from '../../ui/overlays';
+import type { FormExtensions } from '../extensions';
 import { FieldInput } from '../fields/FieldInput';
+import { isFileField } from '../fields/files/attachments';
+import { useIsUploading } from '../fields/files/useUploads';
 import { defaultValues, isBlank } from '../fields/values';
 import styles from './FormDialog.module.css';
 
@@ -15,6 +19,8 @@ interface Props {
   fields: FieldDescription[];
   initialValues?: Values;
   form?: FormInstance<Values>;
+  controls?: FormExtensions['controls'];
+  rules?: Record<string, FormRule[]>;
   /** Shown above the fields. */
   intro?: ReactNode;
   /** Shown under them, inside the form. */
@@ -25,10 +31,11 @@ interface Props {
   onSubmit: (values: Values) => Promise<unknown>;
 }
 
-const PICKED_KINDS = ['choice', 'choices', 'link', 'links', 'date', 'time'];
+const PICKED_KINDS = ['choice', 'choices', 'link', 'links', 'date', 'time', 'file', 'files'];
 const MOST_FIELDS_IN_ONE_COLUMN = 4;
 
-const takesFullRow = ({ kind }: FieldDescription) => kind === 'longText' || kind === 'boolean';
+const takesFullRow = (field: FieldDescription) =>
+  field.kind === 'longText' || field.kind === 'boolean' || isFileField(field);
 
 function rulesOf({ kind, label, required, maxLength }: FieldDescription): FormRule[] {
   const validator = async (_: unknown, value: unknown) => {
@@ -51,10 +58,11 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
   const [pending, setPending] = useState(false);
   const [problem, setProblem] = useState<string>();
   const [touched, setTouched] = useState(false);
+  const uploading = useIsUploading(resourceApi(base).uploadPath);
   const wide = fields.length > MOST_FIELDS_IN_ONE_COLUMN;
 
   async function submit(values: Values) {
-    if (pending || !open) return;
+    if (pending || uploading || !open) return;
     setPending(true);
     setProblem(undefined);
     try {
@@ -81,7 +89,7 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
   return (
     <Dialog
       title={title}
-      width={wide ? 680 : 460}
+      width={wide || props.controls ? 680 : 460}
       // One Escape too many, meant for a dropdown, must not cost what was typed.
       keyboard={!touched}
       afterOpenChange={(isOpen) => isOpen && focusFirstField()}
@@ -94,6 +102,7 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
             form={formId}
             danger={props.danger}
             loading={pending}
+            disabled={uploading}
           >
             {okText}
           </Button>
@@ -112,19 +121,27 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
         onValuesChange={() => setTouched(true)}
         onFinish={submit}
       >
-        {fields.map((field) => (
-          <Form.Item
-            key={field.name}
-            name={field.name}
-            label={field.label}
-            extra={field.help && <span className={styles.help}>{field.help}</span>}
-            required={field.required && field.kind !== 'boolean'}
-            rules={rulesOf(field)}
-            className={takesFullRow(field) ? styles.fullRow : undefined}
-          >
-            <FieldInput base={base} field={field} />
-          </Form.Item>
-        ))}
+        {fields.map((field) => {
+          const Control = props.controls?.[field.name];
+          return (
+            <Form.Item
+              key={field.name}
+              name={field.name}
+              label={field.label}
+              extra={field.help && <span className={styles.help}>{field.help}</span>}
+              required={field.required && field.kind !== 'boolean'}
+              rules={[...rulesOf(field), ...(props.rules?.[field.name] ?? [])]}
+              validateDebounce={props.rules?.[field.name] ? 300 : undefined}
+              className={Control || takesFullRow(field) ? styles.fullRow : undefined}
+            >
+              {Control ? (
+                <Control />
+              ) : (
+                <FieldInput base={base} field={field} row={props.initialValues} />
+              )}
+            </Form.Item>
+          );
+        })}
         {props.extra && <div className={styles.fullRow}>{props.extra}</div>}
       </Form>
     </Dialog>

@@ -1,6 +1,7 @@
 import { Segmented } from 'antd';
 import { useSearchParams } from 'react-router';
 import { ResourceList } from '../../../resource/ResourceList';
+import { Visits } from './Visits';
 
 const LOGIN = '1';
 const OPERATION = '2';
@@ -12,6 +13,7 @@ export default function LogsPage() {
     <ResourceList
       base="sys/log"
       pinned={{ logType }}
+      intro={logType === LOGIN && <Visits />}
       aside={
         <Segmented
           aria-label="日志类型"

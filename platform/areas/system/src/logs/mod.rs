@@ -1,7 +1,15 @@
-use kernel::{Audience, Page};
+//! Who signed in, who did what, and how rows changed.
+
+pub(crate) mod data;
+pub(crate) mod purge;
+mod visits;
+
+use kernel::{Audience, Endpoint, Page};
 use resource::{Dictionary, Entry, Field, Resource, Rule, Scope, Verb};
 
 use crate::FOLDER;
+
+const BASE: &str = "sys/log";
 
 static LOG_TYPE: Dictionary =
     Dictionary { code: "log_type", entries: &[Entry::new("1", "登录日志"), Entry::new("2", "操作日志")] };
@@ -24,10 +32,15 @@ const SCOPE: Scope = Scope {
     own: Rule::Where("t.user_id = {user}"),
 };
 
+pub(crate) fn endpoints() -> Vec<Endpoint> {
+    visits::endpoints().into_iter().chain(data::endpoints()).collect()
+}
+
 pub(crate) fn resource() -> Resource {
-    let page = Page::new("sys/log", "日志管理", FOLDER, "/system/log")
+    let page = Page::new(BASE, "日志管理", FOLDER, "/system/log")
         .component("system/LogList")
-        .audience(Audience::Everyone);
+        .audience(Audience::Everyone)
+        .action("purge", "定时清理");
     let fields = [
         Field::text("log_content", "内容").searchable(),
         Field::time("create_time", "时间").filter(),
