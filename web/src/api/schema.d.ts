@@ -89,6 +89,13 @@ export interface components {
             /** @description "1": enforced. */
             status: string;
         };
+        CategoryBranch: {
+            key: string;
+            title: string;
+            code: string;
+            parentId: string;
+            leaf: boolean;
+        };
         /** @description How a column's values are shown, compared and exported. */
         CellKind: ("text" | "number" | "date" | "time" | "boolean") | "id" | "money";
         ChoiceOption: {
@@ -120,12 +127,64 @@ export interface components {
             /** @description Reports only ever read, but a read-only user is the safer one to store. */
             canWrite: boolean;
         };
+        DataChange: {
+            id: string;
+            /** @description The API base of the row's page. */
+            resource: string;
+            dataId: string;
+            /** Format: int64 */
+            dataVersion: number;
+            action: string;
+            changes: components["schemas"]["FieldChange"][];
+            createBy: string;
+            /** @example 2026-03-01 08:30:00 */
+            createTime: string;
+            dataTable: string;
+            /** @description What the row is called: 机器「A1」. */
+            subject: string;
+            /** @description JSON text. In a list, the changed fields; among a row's versions, the whole row. */
+            dataContent: string;
+        };
         DataSourceOption: {
             id: string;
             /** @description The source's code. */
             value: string;
             label: string;
             text: string;
+        };
+        DataSubject: {
+            base: string;
+            noun: string;
+        };
+        DataVersion: {
+            id: string;
+            /** @description The API base of the row's page. */
+            resource: string;
+            dataId: string;
+            /** Format: int64 */
+            dataVersion: number;
+            action: string;
+            changes: components["schemas"]["FieldChange"][];
+            createBy: string;
+            /** @example 2026-03-01 08:30:00 */
+            createTime: string;
+            dataTable: string;
+            /** @description What the row is called: 机器「A1」. */
+            subject: string;
+            /** @description JSON text. In a list, the changed fields; among a row's versions, the whole row. */
+            dataContent: string;
+            /** @description Each field before and after this change, changed or not. */
+            fields: components["schemas"]["FieldChange"][];
+        };
+        DayVisits: {
+            /** @description `2026-03-01` */
+            tian: string;
+            /** @description `03-01` */
+            type: string;
+            /** Format: int64 */
+            visit: number;
+            /** Format: int64 */
+            ip: number;
         };
         DealerRow: {
             id: string;
@@ -174,6 +233,17 @@ export interface components {
             updateTime: string | null;
             actions: string[];
         };
+        DeletedDictionary: {
+            id: string;
+            dictName: string;
+            dictCode: string;
+            description: string | null;
+            /** Format: int64 */
+            itemCount: number;
+            deletedBy: string | null;
+            /** @example 2026-03-01 08:30:00 */
+            deletedAt: string;
+        };
         DeliverySettings: {
             /** @enum {string} */
             mailSource: "own" | "platform" | "simulator" | "none";
@@ -192,6 +262,12 @@ export interface components {
             url: string;
             /** @description For the browser to keep until it is back. */
             visitToken: string;
+        };
+        DictBranch: {
+            key: string;
+            title: string;
+            parentId: string | null;
+            leaf: boolean;
         };
         DictItem: {
             value: string;
@@ -342,6 +418,12 @@ export interface components {
             label: string;
             ok: boolean;
             message: string | null;
+        };
+        LibraryFile: {
+            /** @description A signed link, under the API base. */
+            url: string;
+        } & {
+            [key: string]: unknown;
         };
         LinkOption: {
             value: string;
@@ -620,6 +702,39 @@ export interface components {
             updateTime: string | null;
             actions: string[];
         };
+        OssFileRow: {
+            id: string;
+            version: number;
+            /** 文件名 */
+            fileName: string | null;
+            /** 预览 */
+            path: string | null;
+            path_files: components["schemas"]["Attachment"][];
+            path_dictText: string | null;
+            /**
+             * 文件类型
+             * @description image 图片, video 视频, document 文档, text 文本, archive 压缩包
+             */
+            kind: string | null;
+            kind_dictText: string | null;
+            /** 大小 */
+            size: number | null;
+            /**
+             * 存放位置
+             * @description shared 文件库, personal 仅自己可见, attached 记录附件
+             */
+            shelf: string | null;
+            shelf_dictText: string | null;
+            /** 所属记录 */
+            ownerTitle: string | null;
+            /** 上传人 */
+            createBy: string | null;
+            /** 上传时间 */
+            createTime: string | null;
+            /** 保留到 */
+            expiresAt: string | null;
+            actions: string[];
+        };
         OwnSession: {
             id: string;
             current: boolean;
@@ -885,6 +1000,28 @@ export interface components {
             /** @enum {string} */
             superQueryMatchType: "and" | "or";
         };
+        ScheduleKind: {
+            name: string;
+            title: string;
+            description: string;
+            /** @description Null if it takes no parameter. */
+            parameterHelp: string | null;
+        };
+        ScheduleRun: {
+            id: string;
+            /** @example 2026-03-01 08:30:00 */
+            createTime: string;
+            /** @description Null for a run that the schedule started. */
+            startedBy: string | null;
+            /** @enum {string} */
+            status: "queued" | "running" | "done" | "failed";
+            /** Format: int32 */
+            attempts: number;
+            /** Format: int64 */
+            milliseconds: number | null;
+            /** @description What it did, or why it failed. */
+            outcome: string | null;
+        };
         SignInOptions: {
             phoneLogin: boolean;
             passwordRecovery: boolean;
@@ -913,6 +1050,12 @@ export interface components {
         SocketTicket: {
             /** @description For `websocket/{userId}?ticket=`, within a minute. */
             ticket: string;
+        };
+        StepOutcome: {
+            /** @description What the step looked at. */
+            part: string;
+            /** @description Null if it passed. */
+            message: string | null;
         };
         SysAllowedHostRow: {
             id: string;
@@ -1058,6 +1201,55 @@ export interface components {
             updateTime: string | null;
             actions: string[];
         };
+        SysCategoryRow: {
+            id: string;
+            version: number;
+            /** 分类名称 */
+            name: string;
+            /** 上级分类 */
+            pid: string | null;
+            pid_dictText: string | null;
+            /** 分类编码 */
+            code: string | null;
+            /** 上级编码 */
+            parentCode: string | null;
+            /**
+             * 是否有下级
+             * @description 1 是, 0 否
+             */
+            hasChild: string | null;
+            hasChild_dictText: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        SysCheckRuleRow: {
+            id: string;
+            version: number;
+            /** 规则名称 */
+            ruleName: string;
+            /** 规则编码 */
+            ruleCode: string;
+            /** 校验步骤 */
+            ruleJson: string;
+            /** 规则描述 */
+            ruleDescription: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
         SysDataSourceRow: {
             id: string;
             version: number;
@@ -1083,6 +1275,94 @@ export interface components {
             dbDriver: string | null;
             /** 备注 */
             remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        SysDictItemRow: {
+            id: string;
+            version: number;
+            /** 名称 */
+            itemText: string;
+            /** 数据值 */
+            itemValue: string;
+            /** 字典 */
+            dictId: string;
+            dictId_dictText: string | null;
+            /**
+             * 标签颜色
+             * @description default 灰色, red 红色, volcano 朱红, orange 橙色, gold 金色, lime 青柠, green 绿色, cyan 青色, blue 蓝色, geekblue 深蓝, purple 紫色, magenta 洋红
+             */
+            color: string | null;
+            color_dictText: string | null;
+            /** 排序 */
+            sortOrder: number | null;
+            /**
+             * 状态
+             * @description 1 启用, 0 停用
+             */
+            status: number | null;
+            status_dictText: string | null;
+            /** 描述 */
+            description: string | null;
+            /** 内置 */
+            builtin: boolean | null;
+            /** 改动过 */
+            customized: boolean | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        SysDictRow: {
+            id: string;
+            version: number;
+            /** 字典名称 */
+            dictName: string;
+            /** 字典编码 */
+            dictCode: string;
+            /** 描述 */
+            description: string | null;
+            /** 内置 */
+            builtin: boolean | null;
+            /** 可增加字典项 */
+            extensible: boolean | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        SysFillRuleRow: {
+            id: string;
+            version: number;
+            /** 规则名称 */
+            ruleName: string;
+            /** 规则编码 */
+            ruleCode: string;
+            /**
+             * 生成方式
+             * @description serial 流水号, random 随机码, category 分类编码
+             */
+            ruleClass: string;
+            ruleClass_dictText: string | null;
+            /** 规则参数 */
+            ruleParams: string | null;
             /** 创建人 */
             createBy: string | null;
             /** 创建时间 */
@@ -1124,6 +1404,43 @@ export interface components {
             method: string | null;
             /** 参数 */
             requestParam: string | null;
+            actions: string[];
+        };
+        SysQuartzJobRow: {
+            id: string;
+            version: number;
+            /** 任务名称 */
+            description: string | null;
+            /**
+             * 状态
+             * @description 0 运行中, -1 已暂停
+             */
+            status: number | null;
+            status_dictText: string | null;
+            /** 任务类型 */
+            jobClassName: string;
+            /** 参数 */
+            parameter: string | null;
+            /** Cron 表达式 */
+            cronExpression: string;
+            /** 下次执行 */
+            nextAt: string | null;
+            /**
+             * 上次执行结果
+             * @description queued 排队中, running 执行中, done 成功, failed 失败
+             */
+            lastStatus: string | null;
+            lastStatus_dictText: string | null;
+            /** 执行身份 */
+            runsAs: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
             actions: string[];
         };
         SysRegistrationRow: {
@@ -1377,6 +1694,14 @@ export interface components {
              * @example 2026-03-01 08:30:00
              */
             now: string;
+        };
+        VisitTotals: {
+            /** Format: int64 */
+            totalVisitCount: number;
+            /** Format: int64 */
+            todayVisitCount: number;
+            /** Format: int64 */
+            todayIp: number;
         };
     };
     responses: {

@@ -66,6 +66,7 @@ export function keepWithSession(session: Session | null, user: UserInfo, grants:
 
 function forgetKept(): void {
   for (const key of KEPT) globalThis.localStorage?.removeItem(key);
+  forgetDictionaries();
 }
 
 if (!currentSession()) forgetKept();
@@ -78,5 +79,4 @@ export function endSession(): void {
   store.set(rejectionAtom, null);
   store.set(storedAtom, null);
   forgetKept();
-  forgetDictionaries();
 }
