@@ -14,11 +14,11 @@ mod tenant;
 
 pub use address::Address;
 pub use budget::Usage;
-pub use cache::VersionedCache;
+pub use cache::{CacheUsage, VersionedCache};
 pub use cluster::{Cluster, MAIN_CLUSTER};
 pub use error::RouterError;
 pub use key::MasterKey;
 pub use policy::{PolicyCache, PolicySet, Role};
-pub use pool::{Connection, Pool, Priority};
+pub use pool::{Connection, Pool, PoolUsage, Priority};
 pub use router::{NoticeHint, TenantRouter};
-pub use tenant::{Tenant, TenantId, TenantRecord, TenantStatus};
+pub use tenant::{Closure, Package, Tenant, TenantId, TenantRecord, TenantStatus};

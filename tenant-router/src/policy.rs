@@ -59,7 +59,7 @@ pub struct PolicyCache(VersionedCache<(), Arc<PolicySet>>);
 
 impl Default for PolicyCache {
     fn default() -> Self {
-        Self(VersionedCache::new(2_000))
+        Self(VersionedCache::new(2_000).named("角色权限"))
     }
 }
 

@@ -75,6 +75,13 @@ pub struct Pool {
     background_turns: Arc<Semaphore>,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct PoolUsage {
+    pub limit: usize,
+    pub open: usize,
+    pub busy: usize,
+}
+
 impl Pool {
     pub(crate) fn new(options: PgConnectOptions, budget: Arc<Budget>) -> Self {
         let cap = (budget.limit / 2).clamp(2, 16);
@@ -89,6 +96,11 @@ impl Pool {
             turns: Arc::new(Semaphore::new(cap)),
             background_turns: Arc::new(Semaphore::new(BACKGROUND_PER_POOL.min(cap - 1))),
         }
+    }
+
+    pub(crate) fn usage(&self) -> PoolUsage {
+        let status = self.connections.status();
+        PoolUsage { limit: status.max_size, open: status.size, busy: status.size.saturating_sub(status.available) }
     }
 
     /// Waits first come, first served, and gives up with [`RouterError::Busy`].

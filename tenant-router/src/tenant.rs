@@ -1,10 +1,13 @@
+use std::any::Any;
 use std::fmt;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use sqlx::types::chrono::{DateTime, Utc};
 
-use crate::{Connection, Pool, Priority, RouterError};
+use crate::{Connection, Pool, PoolUsage, Priority, RouterError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, sqlx::Type)]
 #[sqlx(transparent)]
@@ -27,6 +30,26 @@ pub enum TenantStatus {
     Suspended = 0,
     Active = 1,
     Provisioning = 2,
+    Deleted = 3,
+}
+
+/// Why a tenant's users are shut out for now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Closure {
+    Suspended,
+    Expired(DateTime<Utc>),
+    NotStarted(DateTime<Utc>),
+}
+
+/// What a tenant's package allows. `None` sets no bound, so a tenant with no package has none.
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub struct Package {
+    #[sqlx(rename = "package_name")]
+    pub name: Option<String>,
+    pub permissions: Option<Vec<String>>,
+    pub max_users: Option<i64>,
+    pub max_machines: Option<i64>,
+    pub max_storage_bytes: Option<i64>,
 }
 
 /// A tenant's row in the registry.
@@ -41,6 +64,12 @@ pub struct TenantRecord {
     pub host: Option<String>,
     pub primary_color: String,
     pub logo: Option<String>,
+    pub copyright: Option<String>,
+    pub filing_number: Option<String>,
+    pub begin_date: Option<DateTime<Utc>>,
+    pub end_date: Option<DateTime<Utc>>,
+    #[sqlx(flatten)]
+    pub package: Package,
     pub cluster: String,
     pub database_name: String,
     pub login_role: String,
@@ -54,11 +83,31 @@ pub struct Tenant {
     pub(crate) pool: Option<Pool>,
     last_state_version: AtomicI64,
     last_active: Mutex<Option<Instant>>,
+    derived: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl Tenant {
-    pub(crate) fn new(record: TenantRecord, pool: Option<Pool>) -> Self {
-        Self { record, pool, last_state_version: AtomicI64::new(0), last_active: Mutex::default() }
+    pub(crate) fn new(record: TenantRecord, pool: Option<Pool>, former: Option<&Self>) -> Self {
+        let last_active = Mutex::new(former.and_then(|former| *former.last_active.lock()));
+        Self { record, pool, last_state_version: AtomicI64::new(0), last_active, derived: OnceLock::new() }
+    }
+
+    /// By real time, whatever a sandbox's clock says.
+    pub fn closure(&self) -> Option<Closure> {
+        if self.record.status == TenantStatus::Suspended {
+            return Some(Closure::Suspended);
+        }
+        let expired = self.record.end_date.filter(|end| *end < Utc::now()).map(Closure::Expired);
+        expired.or_else(|| self.record.begin_date.filter(|begin| *begin > Utc::now()).map(Closure::NotStarted))
+    }
+
+    /// Keeps the one value that the layer above works out from the record, for as long as the record is current.
+    pub fn derived<T: Any + Send + Sync>(&self, work_out: impl FnOnce() -> T) -> &T {
+        self.derived.get_or_init(|| Box::new(work_out())).downcast_ref().expect("one type is derived from a record")
+    }
+
+    pub fn pool_usage(&self) -> Option<PoolUsage> {
+        self.pool.as_ref().map(Pool::usage)
     }
 
     /// Notes a request that somebody made, as opposed to a poll.
@@ -67,7 +116,11 @@ impl Tenant {
     }
 
     pub fn was_active_within(&self, span: Duration) -> bool {
-        self.last_active.lock().is_some_and(|at| at.elapsed() < span)
+        self.idle_for().is_some_and(|idle| idle < span)
+    }
+
+    pub(crate) fn idle_for(&self) -> Option<Duration> {
+        self.last_active.lock().map(|at| at.elapsed())
     }
 
     pub fn id(&self) -> TenantId {

@@ -117,7 +117,7 @@ test('a tenant’s login page shows its logo, and says when it is suspended', as
   await save(dialog(page, /^停用/), '停用');
   await visitor.reload();
   await expect(visitor.getByRole('alert')).toContainText('已停用');
-  await expect(button(visitor, '登录')).toBeDisabled();
+  await expect(button(visitor, '登录')).toHaveCount(0);
 });
 
 test('sign-ins and changes are logged apart', async ({ page, admin }) => {

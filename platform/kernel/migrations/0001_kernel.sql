@@ -5,7 +5,11 @@ CREATE TABLE tenant_state (
     policy_version   bigint NOT NULL DEFAULT 1,
     registry_version bigint NOT NULL DEFAULT 0,
     clock_at         timestamptz,
-    clock_was_set    boolean NOT NULL DEFAULT false
+    clock_was_set    boolean NOT NULL DEFAULT false,
+    -- The package's quotas, as of registry_version. Null sets no bound.
+    max_users         bigint,
+    max_machines      bigint,
+    max_storage_bytes bigint
 );
 INSERT INTO tenant_state DEFAULT VALUES;
 

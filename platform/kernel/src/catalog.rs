@@ -174,6 +174,8 @@ pub struct Module {
     pub views: Vec<ReportingView>,
     /// Names of guarded fields, whose values stay out of the operation log.
     pub unlogged: Vec<&'static str>,
+    /// The bases of pages that no package leaves out.
+    pub essential: Vec<&'static str>,
 }
 
 pub struct Catalog {
@@ -185,8 +187,22 @@ pub struct Catalog {
     pub views: Vec<ReportingView>,
     pub(crate) unlogged: Vec<&'static str>,
     schema_version: i32,
-    /// Every permission, for each kind of tenant.
-    offered: [Arc<[String]>; 3],
+    essential: Vec<&'static str>,
+    /// For each kind of tenant, when no package bounds it.
+    offers: [Offer; 3],
+}
+
+/// The pages and permissions that exist for a tenant.
+struct Offer {
+    pages: Vec<Page>,
+    permissions: Arc<[String]>,
+}
+
+impl FromIterator<Page> for Offer {
+    fn from_iter<I: IntoIterator<Item = Page>>(pages: I) -> Self {
+        let pages: Vec<_> = pages.into_iter().collect();
+        Self { permissions: pages.iter().flat_map(Page::permission_codes).cloned().collect(), pages }
+    }
 }
 
 impl Catalog {
@@ -199,13 +215,12 @@ impl Catalog {
             all.jobs.extend(module.jobs);
             all.views.extend(module.views);
             all.unlogged.extend(module.unlogged);
+            all.essential.extend(module.essential);
         }
         all.migrations.sort_by_key(Migration::version);
         all.pages.sort_by_key(|page| page.folder.sort);
-        let offered = [TenantKind::Platform, TenantKind::Business, TenantKind::Sandbox].map(|kind| {
-            let pages = all.pages.iter().filter(|page| page.audience.includes_kind(kind));
-            pages.flat_map(Page::permission_codes).cloned().collect()
-        });
+        let offers = [TenantKind::Platform, TenantKind::Business, TenantKind::Sandbox]
+            .map(|kind| all.pages.iter().filter(|page| page.audience.includes_kind(kind)).cloned().collect());
         Self {
             schema_version: all.migrations.last().map_or(0, Migration::version),
             migrations: all.migrations,
@@ -214,7 +229,8 @@ impl Catalog {
             jobs: all.jobs,
             views: all.views,
             unlogged: all.unlogged,
-            offered,
+            essential: all.essential,
+            offers,
         }
     }
 
@@ -223,12 +239,38 @@ impl Catalog {
         self.schema_version
     }
 
+    /// Less the pages and actions that the tenant's package leaves out.
     pub fn pages_of<'a>(&'a self, tenant: &'a Tenant) -> impl Iterator<Item = &'a Page> {
-        self.pages.iter().filter(|page| page.audience.includes(tenant))
+        self.offer_to(tenant).pages.iter()
     }
 
-    pub fn permissions_of(&self, tenant: &Tenant) -> &Arc<[String]> {
-        &self.offered[TenantKind::of(tenant) as usize]
+    pub fn permissions_of<'a>(&'a self, tenant: &'a Tenant) -> &'a Arc<[String]> {
+        &self.offer_to(tenant).permissions
+    }
+
+    /// Whether every package has the page, whole.
+    pub fn is_essential(&self, page: &Page) -> bool {
+        page.is_open_to_all || self.essential.contains(&page.base)
+    }
+
+    pub(crate) fn package_lacks(&self, tenant: &Tenant, permission: &str) -> bool {
+        let has = |offer: &Offer| offer.permissions.iter().any(|code| code == permission);
+        has(&self.offers[TenantKind::of(tenant) as usize]) && !has(self.offer_to(tenant))
+    }
+
+    fn offer_to<'a>(&'a self, tenant: &'a Tenant) -> &'a Offer {
+        let whole = &self.offers[TenantKind::of(tenant) as usize];
+        let Some(included) = &tenant.record.package.permissions else { return whole };
+        tenant.derived(|| {
+            let pages = whole.pages.iter().filter(|page| self.is_essential(page) || included.contains(&page.view));
+            let bounded = pages.cloned().map(|mut page| {
+                if !self.is_essential(&page) {
+                    page.permissions.retain(|permission| included.contains(&permission.code));
+                }
+                page
+            });
+            bounded.collect::<Offer>()
+        })
     }
 
     /// A permission as users know it: `机器管理 / 导入`.

@@ -100,7 +100,11 @@ impl Context {
         if self.actor.holds(permission) {
             return Ok(());
         }
-        Err(Error::forbidden(format!("没有「{}」权限，请联系管理员", self.app.catalog.permission_title(permission))))
+        let title = self.app.catalog.permission_title(permission);
+        Err(Error::forbidden(match self.app.catalog.package_lacks(&self.tenant, permission) {
+            true => format!("本企业的套餐不含「{title}」，请联系平台管理员"),
+            false => format!("没有「{title}」权限，请联系管理员"),
+        }))
     }
 
     /// The signed-in user, for what an API key may never do.

@@ -4,14 +4,14 @@ mod poll;
 
 use std::sync::Arc;
 
-use tenant_router::{Address, Priority, Tenant, TenantStatus};
+use tenant_router::{Address, Closure, Priority, Tenant, TenantStatus};
 
 pub(crate) use self::poll::Polls;
 use crate::auth::{Claims, Identity, Verdict};
 use crate::endpoint::Work;
 use crate::{
     Access, Actor, App, Call, Clock, Context, Endpoint, Error, ErrorKind, Id, Json, Op, Output, Params, Reply, Result,
-    Upload, command,
+    Time, Upload, command,
 };
 
 const MAX_IDEMPOTENCY_KEY: usize = 200;
@@ -41,7 +41,7 @@ impl App {
             claims = None;
         }
         let tenant = self.router.route(address, claims.map(|claims| claims.tenant())).await?;
-        if !(endpoint.serves_suspended && tenant.record.status == TenantStatus::Suspended) {
+        if !(endpoint.serves_suspended && tenant.record.status != TenantStatus::Deleted && tenant.closure().is_some()) {
             self.check_in_service(&tenant)?;
         }
         Ok(Admitted { tenant, claims })
@@ -49,14 +49,19 @@ impl App {
 
     pub fn check_in_service(&self, tenant: &Tenant) -> Result<()> {
         let name = &tenant.record.name;
-        match tenant.record.status {
-            TenantStatus::Provisioning => Err(Error::not_found(format!("企业「{name}」尚未开通完成"))),
-            TenantStatus::Suspended => Err(Error::forbidden(format!("企业「{name}」已停用，请联系平台管理员"))),
-            TenantStatus::Active if tenant.record.schema_version < self.catalog.schema_version() => {
-                Err(Error::unavailable(format!("企业「{name}」的数据正在升级，请稍后再试")))
+        let closed = match (tenant.record.status, tenant.closure()) {
+            (TenantStatus::Provisioning, _) => return Err(Error::not_found(format!("企业「{name}」尚未开通完成"))),
+            (TenantStatus::Deleted, _) => return Err(Error::not_found(format!("企业「{name}」已删除"))),
+            (_, Some(Closure::Suspended)) => "已停用".into(),
+            (_, Some(Closure::Expired(end))) => format!("的服务已于 {} 到期", Time(end)),
+            (_, Some(Closure::NotStarted(begin))) => format!("的服务从 {} 开始", Time(begin)),
+            _ if tenant.record.schema_version < self.catalog.schema_version() => {
+                return Err(Error::unavailable(format!("企业「{name}」的数据正在升级，请稍后再试")));
             }
-            TenantStatus::Active => Ok(()),
-        }
+            _ => return Ok(()),
+        };
+        // By this field a client tells a closed tenant from a missing permission.
+        Err(Error::forbidden(format!("企业「{name}」{closed}，请联系平台管理员")).on("tenant"))
     }
 
     pub async fn run(self: &Arc<Self>, endpoint: &Endpoint, admitted: Admitted, request: Request) -> Result<Reply> {

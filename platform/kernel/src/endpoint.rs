@@ -272,7 +272,7 @@ impl Endpoint {
         Self { heeds_token: true, ..self }
     }
 
-    /// Answers for a suspended tenant too, so that its login page can say so.
+    /// Answers for a suspended or expired tenant too, so that its login page can say so.
     pub fn even_when_suspended(self) -> Self {
         Self { serves_suspended: true, ..self }
     }

@@ -80,6 +80,10 @@ impl Error {
         !matches!(self.kind, ErrorKind::Unavailable | ErrorKind::Contended | ErrorKind::Internal)
     }
 
+    pub fn is_over_quota(&self) -> bool {
+        self.database_error().is_some_and(|refusal| refusal.code() == OVER_QUOTA)
+    }
+
     /// What PostgreSQL said, if it was PostgreSQL that refused.
     pub fn database_error(&self) -> Option<&PgDatabaseError> {
         self.cause.as_ref()?.downcast_ref::<sqlx::Error>()?.as_database_error()?.try_downcast_ref()
@@ -97,6 +101,8 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+/// Raised by the quota triggers, with a message for the user.
+const OVER_QUOTA: &str = "DQ001";
 const DATABASE_DOWN: &str = "数据库暂时不可用，请稍后重试";
 
 impl From<sqlx::Error> for Error {
@@ -106,6 +112,7 @@ impl From<sqlx::Error> for Error {
             (sqlx::Error::Io(_) | sqlx::Error::Tls(_), _) => Self::unavailable(DATABASE_DOWN),
             (_, "40001" | "40P01") => Self::new(ErrorKind::Contended, "数据正被他人修改，请稍后重试"),
             (_, "57014") => Self::unavailable("查询用时过长，请缩小范围后重试"),
+            (sqlx::Error::Database(refusal), OVER_QUOTA) => Self::conflict(refusal.message()),
             (_, "23505") => Self::conflict("已存在相同的记录"),
             (_, "23503") => Self::conflict("关联的记录不存在或仍在使用"),
             (_, state) if ["08", "53", "57"].iter().any(|class| state.starts_with(class)) => {

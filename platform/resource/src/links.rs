@@ -108,7 +108,7 @@ impl Resolver {
 }
 
 /// Resolves the links among a form's values, and checks its choices against the tenant's.
-pub(crate) async fn resolve(op: &mut Op, values: &mut Values, current: Option<&Row>) -> Result<()> {
+pub async fn resolve(op: &mut Op, values: &mut Values, current: Option<&Row>) -> Result<()> {
     wording::admit_all(op, values, current).await?;
     for (field, value) in
         values.0.iter_mut().filter(|(field, value)| field.target().is_some() && !value.texts().is_empty())

@@ -87,6 +87,7 @@ pub fn assemble(areas: Vec<Area>) -> (Catalog, Resources) {
         jobs: vec![import::job(), export::job(), bulk::job()],
         views: crate::report::views::of(resources),
         unlogged: fields.filter(|field| field.guard.is_some()).map(|field| field.name.as_str()).collect(),
+        ..Module::default()
     };
     modules.insert(0, engine);
     (Catalog::new(modules), resources)

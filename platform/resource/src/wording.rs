@@ -40,7 +40,7 @@ pub(crate) struct WordingCache(VersionedCache<(), Arc<OwnDictionaries>>);
 
 impl Default for WordingCache {
     fn default() -> Self {
-        Self(VersionedCache::new(CACHED_TENANTS))
+        Self(VersionedCache::new(CACHED_TENANTS).named("数据字典"))
     }
 }
 

@@ -26,7 +26,7 @@ struct EditIn {
     version: Option<i64>,
 }
 
-pub(crate) async fn edit(op: &mut Op, params: Params) -> Result<Row> {
+pub async fn edit(op: &mut Op, params: Params) -> Result<Row> {
     let (resource, EditIn { id, version }) = (Resources::current(op), params.parse()?);
     let changes = input::parse_changes(op, &resource.fields, &params)?;
     let row = read::lock(op, resource, id).await?;

@@ -8,6 +8,8 @@ use anyhow::Context;
 use kernel::{Actor, App, Json, Params, Request, Tenant, TenantId};
 use private_cluster::PrivateCluster;
 use storage::{Bucket, LocalS3};
+use system::hosting::gateway::Gateway;
+use system::hosting::monitor::Monitor;
 use tenancy::{Installation, Migrated, Provisioner};
 use tenant_router::{Cluster, MAIN_CLUSTER, TenantRouter};
 
@@ -51,6 +53,8 @@ impl Node {
         router.reload().await?;
         let app = App::new(router, catalog, Arc::new(S3Store(bucket.clone())))
             .with(resources)
+            .with(Gateway::default())
+            .with(Monitor::default())
             .with(wiring::message_templates())
             .with(settings.private_hosts.clone())
             .with(Provisioner::new(installation.clone()));

@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::Context;
 use axum::serve::ListenerExt;
 use kernel::secret::readable_password;
+use system::hosting::monitor::Monitor;
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
@@ -81,7 +82,10 @@ async fn run(node: &Node, settings: &Settings, listener: TcpListener, stop: Canc
             None => std::future::pending().await,
         }
     };
-    stop.run_until_cancelled(async { tokio::join!(node.app.router.watch(), keep_database_running) }).await;
+    stop.run_until_cancelled(async {
+        tokio::join!(node.app.router.watch(), Monitor::run(&node.app), keep_database_running)
+    })
+    .await;
     if tokio::time::timeout(DRAIN, async { tokio::join!(server, jobs) }).await.is_err() {
         tracing::warn!("stopping with requests still running");
     }

@@ -46,7 +46,8 @@ impl Installation {
         let grants = format!(
             "GRANT USAGE ON SCHEMA registry TO {role}; GRANT USAGE ON SEQUENCE registry.tenant_id TO {role};
              GRANT SELECT, INSERT, UPDATE ON registry.tenant, registry.wakeup TO {role};
-             GRANT SELECT, INSERT, UPDATE, DELETE ON registry.allowed_host TO {role}",
+             GRANT SELECT, INSERT, UPDATE, DELETE ON registry.allowed_host, registry.package, registry.gateway_route TO {role};
+             GRANT SELECT, UPDATE ON registry.gateway TO {role}; GRANT SELECT ON registry.tenant_usage TO {role}",
             role = ddl::quoted(&format!("{}{}", self.tenant_prefix(), TenantId::PLATFORM))
         );
         ddl::run(control, grants).await

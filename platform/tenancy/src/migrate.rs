@@ -52,7 +52,7 @@ pub async fn migrate_all(
     let mut lagging = router.reload().await?;
     let current_readers = reporting::up_to_date(router, catalog).await;
     lagging.retain(|tenant| match tenant.record.schema_version.cmp(&catalog.schema_version()) {
-        _ if tenant.record.status == TenantStatus::Provisioning => false,
+        _ if matches!(tenant.record.status, TenantStatus::Provisioning | TenantStatus::Deleted) => false,
         Ordering::Less => true,
         Ordering::Equal => !current_readers.contains(&reporting::reader_of(&tenant.record.login_role)),
         Ordering::Greater => false,

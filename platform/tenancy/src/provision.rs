@@ -25,8 +25,9 @@ impl Provisioner {
     }
 
     /// Registers `code` on the emptiest cluster, or takes over its unfinished row. `None` if the code is in use.
-    /// `platform` is a transaction of tenant 0.
-    pub async fn claim(&self, platform: &mut Op, code: &str) -> Result<Option<TenantId>> {
+    /// `platform` is a transaction of tenant 0. A new row gets the id `wanted`, or else the next free one.
+    pub async fn claim(&self, platform: &mut Op, code: &str, wanted: Option<TenantId>) -> Result<Option<TenantId>> {
+        let id = free_id(platform, code, wanted).await?;
         let clusters: Vec<_> = platform.app.router.clusters().iter().map(|cluster| cluster.name.clone()).collect();
         let claim = sqlx::query_scalar(
             "WITH claimed AS (
@@ -34,7 +35,7 @@ impl Provisioner {
                  SELECT id, $1, $1, (SELECT cluster FROM unnest($2) WITH ORDINALITY known(cluster, place)
                                      ORDER BY (SELECT count(*) FROM registry.tenant WHERE cluster = known.cluster), place LIMIT 1),
                         $3 || id, $3 || id, $4
-                 FROM nextval('registry.tenant_id') id
+                 FROM (SELECT $5::bigint AS id) chosen
                  ON CONFLICT (lower(code)) DO UPDATE SET create_by = $4 WHERE t.status = 2 RETURNING id
              ), woken AS (INSERT INTO registry.wakeup (tenant_id) SELECT id FROM claimed ON CONFLICT DO NOTHING)
              SELECT id FROM claimed",
@@ -43,7 +44,8 @@ impl Provisioner {
             .bind(code)
             .bind(clusters)
             .bind(self.installation.tenant_prefix())
-            .bind(platform.actor.username.clone());
+            .bind(platform.actor.username.clone())
+            .bind(id);
         Ok(claim.fetch_optional(platform.db()).await?)
     }
 
@@ -79,5 +81,19 @@ impl Provisioner {
         );
         activate.bind(id).bind(platform.app.catalog.schema_version()).execute(platform.db()).await?;
         Ok(())
+    }
+}
+
+async fn free_id(platform: &mut Op, code: &str, wanted: Option<TenantId>) -> Result<TenantId> {
+    loop {
+        let candidate = sqlx::query_as(
+            "WITH candidate AS MATERIALIZED (SELECT coalesce($1, nextval('registry.tenant_id')) AS id)
+             SELECT id, EXISTS (SELECT FROM registry.tenant t WHERE t.id = c.id AND lower(t.code) <> lower($2)) FROM candidate c",
+        );
+        match candidate.bind(wanted).bind(code).fetch_one(platform.db()).await? {
+            (id, false) => return Ok(id),
+            (id, true) if wanted.is_some() => return Err(Error::conflict(format!("租户编号「{id}」已被使用")).on("id")),
+            _ => {}
+        }
     }
 }

@@ -1,3 +1,4 @@
+mod activity;
 mod hosts;
 mod notices;
 mod watch;
@@ -12,8 +13,11 @@ use tokio::sync::Notify;
 pub use self::notices::NoticeHint;
 use crate::{Address, Cluster, Connection, MasterKey, RouterError, Tenant, TenantId, TenantRecord, TenantStatus};
 
-const SELECT_RECORDS: &str = "SELECT id, version, code, name, status, sandbox, host, primary_color, logo, cluster, \
-                              database_name, login_role, schema_version FROM registry.tenant";
+const SELECT_RECORDS: &str = "SELECT t.id, t.version, code, t.name, status, sandbox, host, primary_color, logo, \
+                              copyright, filing_number, begin_date, end_date, cluster, database_name, login_role, \
+                              schema_version, p.name AS package_name, permissions, max_users::bigint, \
+                              max_machines::bigint, max_storage_mb::bigint << 20 AS max_storage_bytes \
+                              FROM registry.tenant t LEFT JOIN registry.package p ON p.id = t.package_id";
 
 /// This node's copy of the registry. It outlives an outage of the control database.
 pub struct TenantRouter {
@@ -79,11 +83,11 @@ impl TenantRouter {
         }
     }
 
-    /// Any answer but "active" is checked with the registry first, so a new or resumed tenant works at once.
+    /// Any answer but "open" is checked with the registry first, so a new, resumed or renewed tenant works at once.
     pub async fn by_id(&self, id: TenantId) -> Result<Arc<Tenant>, RouterError> {
         let known = self.tenants.read().get(&id).cloned();
         match known {
-            Some(tenant) if tenant.record.status == TenantStatus::Active => Ok(tenant),
+            Some(tenant) if tenant.record.status == TenantStatus::Active && tenant.closure().is_none() => Ok(tenant),
             Some(tenant) => Ok(Box::pin(self.refresh(id)).await.unwrap_or(tenant)),
             None => Box::pin(self.refresh(id)).await,
         }
@@ -104,16 +108,23 @@ impl TenantRouter {
         self.tenants.read().values().find(|tenant| matches(&tenant.record)).map(|tenant| tenant.id())
     }
 
+    /// This node's copy of every tenant, in id order.
+    pub fn known(&self) -> Vec<Arc<Tenant>> {
+        let mut all: Vec<_> = self.tenants.read().values().cloned().collect();
+        all.sort_by_key(|tenant| tenant.id());
+        all
+    }
+
     /// Reads one tenant from the registry.
     pub async fn refresh(&self, id: TenantId) -> Result<Arc<Tenant>, RouterError> {
-        let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT_RECORDS} WHERE id = $1"))).bind(id);
+        let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT_RECORDS} WHERE t.id = $1"))).bind(id);
         let record = query.fetch_optional(&mut *self.control().await?).await?;
         record.map(|record| self.adopt(record)).ok_or_else(|| RouterError::UnknownTenant(id.to_string()))
     }
 
     /// Reads the whole registry, in id order.
     pub async fn reload(&self) -> Result<Vec<Arc<Tenant>>, RouterError> {
-        let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT_RECORDS} ORDER BY id")));
+        let query = sqlx::query_as(AssertSqlSafe(format!("{SELECT_RECORDS} ORDER BY t.id")));
         self.reload_hosts().await?;
         let records = query.fetch_all(&mut *self.control().await?).await?;
         Ok(records.into_iter().map(|record| self.adopt(record)).collect())
@@ -132,7 +143,7 @@ impl TenantRouter {
                 cluster.pool(&record.database_name, &record.login_role, &self.key.database_password(record.id))
             }),
         };
-        let tenant = Arc::new(Tenant::new(record, pool));
+        let tenant = Arc::new(Tenant::new(record, pool, known.map(Arc::as_ref)));
         tenants.insert(tenant.id(), tenant.clone());
         tenant
     }

@@ -58,6 +58,9 @@ impl TenantRouter {
             if let Err(error) = self.reload().await {
                 tracing::warn!(%error, "cannot reload the registry");
             }
+            if let Err(error) = self.save_activity().await {
+                tracing::warn!(%error, "cannot note the tenants' activity");
+            }
             for cluster in &self.clusters {
                 cluster.close_idle_connections().await;
             }

@@ -20,6 +20,11 @@ export class ApiError extends Error {
     super(message);
   }
 
+  /** The caller's tenant is suspended, or outside its term. */
+  get isTenantClosed(): boolean {
+    return this.status === 403 && this.field === 'tenant';
+  }
+
   /** Trying again may help, and a write may or may not have landed. */
   get isTransient(): boolean {
     return this.status === 0 || this.status > 500;

@@ -1,6 +1,6 @@
 import { API_BASE, STATIC_BASE } from './config';
 import { type Envelope, failure, tokenRejection } from './errors';
-import { currentSession, rejectSession } from './session';
+import { closeTenant, currentSession, rejectSession } from './session';
 
 export type Query = Record<string, string | number | boolean | null | undefined>;
 export type HeaderMap = Record<string, string>;
@@ -43,6 +43,10 @@ export function unwrap<T>(status: number, body: string, sent: HeaderMap): T {
   // A late answer to an earlier session's request must not end the present one.
   const token = sent['X-Access-Token'];
   const rejection = tokenRejection(status, envelope);
-  if (rejection && token && token === currentSession()?.token) rejectSession(rejection);
-  throw failure(status, envelope);
+  const error = failure(status, envelope);
+  if (token && token === currentSession()?.token) {
+    if (rejection) rejectSession(rejection);
+    if (error.isTenantClosed) closeTenant();
+  }
+  throw error;
 }

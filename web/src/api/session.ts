@@ -26,6 +26,9 @@ export const sessionAtom = atom((get) => {
 /** Set once the server has refused the token; the shell then tells the user and signs out. */
 export const rejectionAtom = atom<'unauthorized' | 'expired' | null>(null);
 
+/** Set once the server has said that the tenant is suspended or expired. */
+export const tenantClosedAtom = atom(false);
+
 const store = getDefaultStore();
 
 export function currentSession(): Session | null {
@@ -34,6 +37,7 @@ export function currentSession(): Session | null {
 
 export function startSession(session: Omit<Session, 'expiresAt'>): void {
   store.set(rejectionAtom, null);
+  store.set(tenantClosedAtom, false);
   store.set(storedAtom, { ...session, expiresAt: Date.now() + SESSION_LIFETIME_MS });
 }
 
@@ -73,6 +77,10 @@ if (!currentSession()) forgetKept();
 
 export function rejectSession(reason: 'unauthorized' | 'expired'): void {
   store.set(rejectionAtom, reason);
+}
+
+export function closeTenant(): void {
+  store.set(tenantClosedAtom, true);
 }
 
 export function endSession(): void {

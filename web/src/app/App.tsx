@@ -3,7 +3,7 @@ import { useAtomValue } from 'jotai';
 import { type ReactNode, Suspense, useState } from 'react';
 import { Navigate, Route, Routes, useLocation } from 'react-router';
 import { createQueryClient } from '../api/queryClient';
-import { sessionAtom } from '../api/session';
+import { sessionAtom, tenantClosedAtom } from '../api/session';
 import { visitorPages } from '../features/auth/pages';
 import { LOGIN_PATH } from '../features/auth/safeRedirect';
 import { lazyChunk } from '../ui/lazyChunk';
@@ -14,6 +14,7 @@ const VISITOR_PAGES = Object.entries(visitorPages).map(([path, load]) => ({
   path,
   Page: lazyChunk(load),
 }));
+const ClosedPage = lazyChunk(() => import('./ClosedPage'));
 const Shell = lazyChunk(() => import('./Shell'));
 
 export function App() {
@@ -42,14 +43,15 @@ export function App() {
 
 function SignedIn() {
   const session = useAtomValue(sessionAtom);
+  const isClosed = useAtomValue(tenantClosedAtom);
   const { pathname, search, hash } = useLocation();
   if (!session) {
     const query = new URLSearchParams({ redirect: pathname + search + hash });
     return <Navigate to={`${LOGIN_PATH}?${query}`} replace />;
   }
   return (
-    <ServerData key={session.token}>
-      <Shell />
+    <ServerData key={`${session.token} ${isClosed}`}>
+      {isClosed ? <ClosedPage /> : <Shell />}
     </ServerData>
   );
 }

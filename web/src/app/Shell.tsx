@@ -3,6 +3,7 @@ import { Flex, Spin } from 'antd';
 import { useAtomValue } from 'jotai';
 import { useEffect } from 'react';
 import { meQuery, signOut } from '../api/auth';
+import { ApiError } from '../api/errors';
 import { OverlayHost } from '../ui/overlays';
 import { Theme } from '../ui/Theme';
 import { LoadErrorNotices } from './LoadErrorNotices';
@@ -12,13 +13,14 @@ import { preferencesAtom } from './settings/preferences';
 
 /** All that a signed-in user sees. Nothing shows before we know who they are. */
 export default function Shell() {
-  const { data: me, isLoadingError } = useQuery(meQuery);
+  const { data: me, isLoadingError, error } = useQuery(meQuery);
+  const cannotStart = isLoadingError && !(error instanceof ApiError && error.isTenantClosed);
   const { color, colorWeak } = useAtomValue(preferencesAtom);
 
   useEffect(() => {
     // The login page that follows says what is wrong, if it still is.
-    if (isLoadingError) signOut().catch(() => {});
-  }, [isLoadingError]);
+    if (cannotStart) signOut().catch(() => {});
+  }, [cannotStart]);
 
   useEffect(() => {
     document.documentElement.toggleAttribute('data-color-weak', colorWeak);

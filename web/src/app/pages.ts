@@ -29,7 +29,6 @@ const PAGES: Record<string, PageComponent> = {
   'system/LogList': lazyChunk(() => import('../features/system/logs/LogsPage')),
   'system/RoleList': lazyChunk(() => import('../features/system/roles/RolesPage')),
   'system/SandboxClock': lazyChunk(() => import('../features/system/sandbox/ClockPage')),
-  'system/TenantList': lazyChunk(() => import('../features/system/tenants/TenantsPage')),
   ...Object.fromEntries(Object.entries(LOADERS).map(([name, load]) => [name, lazyChunk(load)])),
 };
 

@@ -7,6 +7,7 @@ export function formatCount(count: number): string {
 
 export function formatBytes(bytes: number): string {
   const megabytes = bytes / 2 ** 20;
+  if (megabytes >= 1024) return `${Number((megabytes / 1024).toFixed(1))} GB`;
   return megabytes >= 1 ? `${Number(megabytes.toFixed(1))} MB` : `${Math.ceil(bytes / 1024)} KB`;
 }
 

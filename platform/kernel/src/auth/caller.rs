@@ -8,6 +8,7 @@ use sqlx::{AssertSqlSafe, PgConnection};
 use tenant_router::{PolicyCache, Tenant, VersionedCache};
 
 use super::Claims;
+use crate::state::{WhenLocked, adopt_record};
 use crate::{Actor, App, Clock, Error, HeldRole, Id, Result, Time};
 
 const CACHED_CALLERS: u64 = 50_000;
@@ -53,7 +54,7 @@ pub(crate) struct Callers {
 
 impl Default for Callers {
     fn default() -> Self {
-        Self { users: VersionedCache::new(CACHED_CALLERS), policies: PolicyCache::default() }
+        Self { users: VersionedCache::new(CACHED_CALLERS).named("登录用户"), policies: PolicyCache::default() }
     }
 }
 
@@ -93,6 +94,10 @@ impl Callers {
         .await?;
         if state.registry_version > tenant.record.version {
             return Ok(Verdict::StaleRegistry);
+        }
+        // A new tenant, or a change whose announcement was lost. If the row is locked, a later request tries again.
+        if state.registry_version < tenant.record.version && adopt_record(db, tenant, WhenLocked::Skip).await? {
+            return Box::pin(self.verify(app, tenant, db, identity)).await;
         }
         tenant.saw_state_version(state.version);
         let clock = Clock { frozen_at: state.clock_at };

@@ -20,7 +20,8 @@ pub(crate) struct Polls(VersionedCache<Id, (Instant, Json)>);
 
 impl Default for Polls {
     fn default() -> Self {
-        Self(VersionedCache::of_size(CACHED_BYTES, |(_, answer): &(Instant, Json)| BYTES_AN_ENTRY + answer.0.len()))
+        let size = |(_, answer): &(Instant, Json)| BYTES_AN_ENTRY + answer.0.len();
+        Self(VersionedCache::of_size(CACHED_BYTES, size).named("通知轮询"))
     }
 }
 

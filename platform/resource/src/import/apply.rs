@@ -19,11 +19,22 @@ pub(super) async fn write(
 ) -> Result<Vec<Result<Id, Fault>>> {
     let mut outcomes = Vec::with_capacity(count);
     let mut pending = Vec::from([(0, count)]);
+    // Once a quota is used up, trying each further new row would only count the table again.
+    let mut no_room: Option<String> = None;
     while let Some((start, end)) = pending.pop() {
+        if let Some(message) = &no_room
+            && steps[start..end].iter().all(|step| matches!(step, Step::Create(_)))
+        {
+            outcomes.extend((start..end).map(|_| Err(Fault { field: None, message: message.clone() })));
+            continue;
+        }
         let steps = steps.clone();
         match op.attempt(move |op| Box::pin(async move { write_all(op, resource, &steps[start..end]).await })).await? {
             Ok(ids) => outcomes.extend(ids.into_iter().map(Ok)),
-            Err(refusal) if end - start == 1 => outcomes.push(Err(fault(resource, refusal))),
+            Err(refusal) if end - start == 1 => {
+                no_room = no_room.or_else(|| refusal.is_over_quota().then(|| refusal.message.clone()));
+                outcomes.push(Err(fault(resource, refusal)));
+            }
             Err(_) => pending.extend([(start.midpoint(end), end), (start, start.midpoint(end))]),
         }
     }

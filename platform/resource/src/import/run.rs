@@ -196,7 +196,8 @@ impl Import {
         let to_show = if batch.is_none() { PREVIEW_ROWS.saturating_sub(report.rows.len()) } else { 0 };
         let shows_changes = batch.is_none() && self.0.upsert && report.changes.len() < PREVIEW_ROWS;
         // Where the plan already knows every way to fail, a preview writes only the rows that it shows.
-        let plan_is_final = batch.is_none() && resource.writer.is_none() && store::is_unscoped(op, resource);
+        let is_plain = resource.writer.is_none() && op.tenant.record.package.max_machines.is_none();
+        let plan_is_final = batch.is_none() && is_plain && store::is_unscoped(op, resource);
         let count = if plan_is_final && !shows_changes { steps.len().min(to_show) } else { steps.len() };
         let mut outcomes =
             if count > 0 { apply::write(op, resource, &steps, count).await? } else { Vec::new() }.into_iter();

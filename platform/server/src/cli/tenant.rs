@@ -114,6 +114,7 @@ fn status_name(status: TenantStatus) -> &'static str {
         TenantStatus::Active => "active",
         TenantStatus::Suspended => "suspended",
         TenantStatus::Provisioning => "unfinished",
+        TenantStatus::Deleted => "deleted",
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) struct Metrics {
 
 impl Metrics {
     pub(super) fn count(&self, status: StatusCode, took: Duration) {
-        self.responses[usize::from(status.as_u16() / 100)].fetch_add(1, Relaxed);
+        self.responses[usize::from(status.as_u16() / 100).min(5)].fetch_add(1, Relaxed);
         self.durations[BUCKET_SECONDS.partition_point(|bound| *bound < took.as_secs_f64())].fetch_add(1, Relaxed);
         self.total_micros.fetch_add(took.as_micros() as u64, Relaxed);
     }

@@ -1,7 +1,8 @@
 //! The HTTP front: every API route comes from the catalog, and so has an access rule. The
-//! notice socket alone is opened by a ticket.
+//! notice socket alone is opened by a ticket, and a gateway route says whether it needs a token.
 
 mod body;
+mod gateway;
 mod health;
 mod metrics;
 pub(crate) mod openapi;
@@ -21,6 +22,7 @@ use axum::response::Response;
 use axum::routing::{MethodFilter, any, get, on};
 use axum::{Router, ServiceExt};
 use kernel::{App, Endpoint, Method, Reply, TenantId};
+use system::hosting::monitor::{Monitor, Served};
 use tokio_util::sync::CancellationToken;
 use tower::ServiceBuilder;
 use tower::util::MapRequest;
@@ -37,6 +39,13 @@ struct Front {
     trusted_proxies: usize,
     metrics: Metrics,
     stop: CancellationToken,
+}
+
+impl Front {
+    fn note(&self, status: StatusCode, served: &Served) {
+        self.metrics.count(status, served.took);
+        self.app.service::<Monitor>().traffic.note(served);
+    }
 }
 
 type Service = MapRequest<Router, fn(Request) -> Request>;
@@ -72,6 +81,8 @@ pub(crate) fn service(
             &format!("{API_BASE}/{{*unknown}}"),
             any(async || response::status_only(StatusCode::NOT_FOUND, "接口不存在")),
         )
+        .route(&format!("{}/{{*path}}", gateway::PREFIX), any(gateway::proxy))
+        .route(&format!("{API_BASE}{}/{{*path}}", gateway::PREFIX), any(gateway::proxy))
         .route("/healthz", get(health::alive))
         .route("/readyz", get(health::ready))
         .route("/metrics", get(metrics::expose))
@@ -96,10 +107,10 @@ fn method_filter(method: Method) -> MethodFilter {
     }
 }
 
-/// Clients of the wire contract send doubled and trailing slashes.
+/// Clients of the wire contract send doubled and trailing slashes. An upstream gets its own as they came.
 fn tidy_path(mut request: Request) -> Request {
     let path = request.uri().path();
-    if path.len() > 1 && (path.ends_with('/') || path.contains("//")) {
+    if path.len() > 1 && (path.ends_with('/') || path.contains("//")) && gateway::routed_path(path).is_none() {
         let segments: Vec<_> = path.split('/').filter(|segment| !segment.is_empty()).collect();
         let query = request.uri().query().map(|query| format!("?{query}")).unwrap_or_default();
         if let Ok(uri) = format!("/{}{query}", segments.join("/")).parse::<Uri>() {
@@ -110,17 +121,18 @@ fn tidy_path(mut request: Request) -> Request {
 }
 
 async fn handle(front: Arc<Front>, endpoint: Arc<Endpoint>, request: Request) -> Response {
-    let (started, mut tenant) = (Instant::now(), None);
-    let response = match answer(&front, &endpoint, request, &mut tenant).await {
-        Ok(reply) => response::success(reply),
+    let (started, method, mut tenant) = (Instant::now(), request.method().clone(), None);
+    let (code, response) = match answer(&front, &endpoint, request, &mut tenant).await {
+        Ok(reply) => (StatusCode::OK, response::success(reply)),
         Err(error) => {
             if !error.is_refusal() {
                 tracing::error!(tenant = tenant.map(|id| id.0), path = endpoint.path, %error, "a request failed");
             }
-            response::failure(&error)
+            (response::code_of(&error).0, response::failure(&error))
         }
     };
-    front.metrics.count(response.status(), started.elapsed());
+    let (method, code, took) = (method.as_str(), code.as_u16(), started.elapsed());
+    front.note(response.status(), &Served { method, route: &endpoint.path, tenant, code, took });
     response
 }
 

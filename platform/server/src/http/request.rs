@@ -52,7 +52,7 @@ pub(super) fn address(head: &Parts, endpoint: &Endpoint, query: &Params) -> Resu
 }
 
 /// Each trusted proxy appends the address that it saw; whatever stands before those, the client wrote itself.
-fn client_ip(head: &Parts, trusted_proxies: usize) -> Option<IpAddr> {
+pub(super) fn client_ip(head: &Parts, trusted_proxies: usize) -> Option<IpAddr> {
     let forwarded = trusted_proxies.checked_sub(1).and_then(|skipped| {
         let lines = head.headers.get_all("x-forwarded-for").iter().rev().filter_map(|line| line.to_str().ok());
         lines.flat_map(|line| line.rsplit(',')).nth(skipped)?.trim().parse().ok()

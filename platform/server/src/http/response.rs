@@ -21,9 +21,10 @@ pub(super) fn success(reply: Reply) -> Response {
     }
 }
 
+/// The envelope's code, and whether it is the HTTP status too.
 /// A refusal of the request's content is HTTP 200, as the wire contract has it; the rest are real statuses.
-pub(super) fn failure(error: &Error) -> Response {
-    let (code, is_status) = match error.kind {
+pub(super) fn code_of(error: &Error) -> (StatusCode, bool) {
+    match error.kind {
         ErrorKind::Invalid => (StatusCode::BAD_REQUEST, false),
         ErrorKind::NotFound => (StatusCode::NOT_FOUND, false),
         ErrorKind::Conflict | ErrorKind::Contended => (StatusCode::CONFLICT, false),
@@ -33,7 +34,11 @@ pub(super) fn failure(error: &Error) -> Response {
         ErrorKind::Throttled => (StatusCode::TOO_MANY_REQUESTS, true),
         ErrorKind::Unavailable => (StatusCode::SERVICE_UNAVAILABLE, true),
         ErrorKind::Internal => (StatusCode::INTERNAL_SERVER_ERROR, true),
-    };
+    }
+}
+
+pub(super) fn failure(error: &Error) -> Response {
+    let (code, is_status) = code_of(error);
     let result = error.field.as_ref().map_or(Value::Null, |field| json!({ "field": field }));
     envelope(if is_status { code } else { StatusCode::OK }, code.as_u16(), &error.message, &result.to_string())
 }

@@ -5,6 +5,7 @@ import { useRef } from 'react';
 import { Link, Navigate, useLocation } from 'react-router';
 import { useMe } from '../../api/auth';
 import { HOME_PATH, type MenuEntry } from '../../api/menu';
+import { TermBanner } from '../../features/hosting/plan/TermBanner';
 import { Copyright } from '../../ui/Copyright';
 import { IconButton } from '../../ui/IconButton';
 import { useDevice } from '../../ui/useDevice';
@@ -90,6 +91,7 @@ export function MainLayout() {
       <div className={styles.body}>
         <div className={styles.top} data-fixed={preferences.fixedHeader} data-hidden={headerHidden}>
           {branding.sandbox && <SandboxBanner />}
+          <TermBanner />
           <header
             className={styles.header}
             data-theme={isTopMenu ? preferences.menuTheme : 'light'}
@@ -127,7 +129,7 @@ export function MainLayout() {
           {deadEnd && <DeadEnd kind={deadEnd} />}
           <OpenPages tabs={tabs} />
         </main>
-        <Copyright owner={branding.name} />
+        <Copyright owner={branding.name} {...branding} />
       </div>
     </div>
   );

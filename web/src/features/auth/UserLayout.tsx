@@ -5,10 +5,18 @@ import type { Branding } from '../../api/types';
 import { Copyright } from '../../ui/Copyright';
 import { Logo } from '../../ui/Logo';
 import { Theme } from '../../ui/Theme';
+import { ClosedNotice } from './ClosedNotice';
 import styles from './UserLayout.module.css';
 
+interface Props {
+  branding?: Branding;
+  /** Buttons under the notice that takes the children's place while the tenant is closed. */
+  whenClosed?: ReactNode;
+  children: ReactNode;
+}
+
 /** The frame of the pages that come before signing in. */
-export function UserLayout({ branding, children }: { branding?: Branding; children: ReactNode }) {
+export function UserLayout({ branding, whenClosed, children }: Props) {
   const name = branding?.name ?? '豆联';
   return (
     <Theme color={branding?.primaryColor}>
@@ -25,8 +33,10 @@ export function UserLayout({ branding, children }: { branding?: Branding; childr
           </div>
           <p>数智豆联助力精细化运营</p>
         </header>
-        <main className={styles.card}>{children}</main>
-        <Copyright owner={name} />
+        <main className={styles.card}>
+          {branding?.closure ? <ClosedNotice branding={branding} wayOn={whenClosed} /> : children}
+        </main>
+        <Copyright owner={name} {...branding} />
       </div>
     </Theme>
   );

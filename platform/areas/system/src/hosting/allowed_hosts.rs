@@ -8,7 +8,7 @@ use kernel::{Context, Error, Id, Op, Result};
 use reqwest::Url;
 use resource::{Dictionary, Entry, Field, Resource, Scope, Value, Values, Verb, Writer, table};
 
-use super::platform_page;
+use super::{gateway, platform_page};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -88,6 +88,7 @@ impl Writer for HostWriter {
     }
 
     async fn delete(&self, op: &mut Op, resource: &'static Resource, id: Id) -> Result<()> {
+        gateway::refuse_host_in_use(op, id).await?;
         reload_after_commit(op);
         table::delete(op, resource, &[id]).await
     }

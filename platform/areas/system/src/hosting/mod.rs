@@ -1,14 +1,33 @@
 //! What super-admins do, besides provisioning tenants.
 
 pub mod allowed_hosts;
+pub mod gateway;
+pub mod monitor;
+pub(crate) mod packages;
+mod plan;
+mod usage;
 
-use kernel::{Audience, Folder, Page};
+use kernel::{Audience, Folder, Module, Page, migration};
 use resource::Area;
 
 const FOLDER: Folder = Folder { path: "/platform", title: "平台管理", icon: "cluster", sort: 800 };
 
 pub(crate) fn area() -> Area {
-    Area { resources: vec![allowed_hosts::resource()], ..Area::default() }
+    let endpoints =
+        [packages::endpoints(), plan::endpoints(), usage::endpoints(), gateway::endpoints(), monitor::endpoints()];
+    Area {
+        resources: vec![packages::resource(), usage::resource(), allowed_hosts::resource()],
+        module: Module {
+            migrations: vec![migration!("0011_hosting")],
+            pages: vec![plan::page(), gateway::page(), monitor::page()],
+            endpoints: endpoints.into_iter().flatten().collect(),
+            jobs: usage::jobs(),
+            // A route and a trial request may hold an upstream's credentials.
+            unlogged: vec!["routes", "headers"],
+            essential: packages::ESSENTIAL_PAGES.into(),
+            ..Module::default()
+        },
+    }
 }
 
 /// A page that only tenant 0 has, so that no tenant's admin can hold or grant its permissions.

@@ -122,6 +122,8 @@ async fn reset(platform: &Context, params: Params) -> Result<Json> {
     let actor = Actor::system(&format!("platform:{}", platform.actor.username), &platform.actor.realname);
     let mut op = Context { actor: Arc::new(actor), ..platform.app.context(tenant, None, call).await? }.begin().await?;
     op.raise_policy_version().await?;
+    // A tenant that has used up its users can still be given an admin.
+    sqlx::query("SET LOCAL doulian.beyond_quota = 'on'").execute(op.db()).await?;
     let now = op.now();
     make_admin(op.db(), username, &hash, now).await?;
     op.log_operation().await?;

@@ -2,11 +2,11 @@
 
 use kernel::files::{self, Object};
 use kernel::secret::random_token;
-use kernel::{Access, Audience, Context, Download, Endpoint, Error, Id, Json, Method, NoInput, Result, TenantId};
+use kernel::{Access, Audience, Context, Download, Endpoint, Error, Id, Json, Method, NoInput, Result, TenantId, Time};
 use resource::{Resources, Row, table};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tenant_router::TenantStatus;
+use tenant_router::Closure;
 
 use super::{BASE, announce};
 
@@ -37,11 +37,24 @@ struct Branding {
     /// Under the API base.
     logo: Option<String>,
     sandbox: bool,
+    host: Option<String>,
+    copyright: Option<String>,
+    filing_number: Option<String>,
     suspended: bool,
+    /// Null while its users can sign in.
+    closure: Option<TenantClosure>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "reason", content = "at", rename_all = "camelCase")]
+enum TenantClosure {
+    Suspended,
+    Expired(Time),
+    NotStarted(Time),
 }
 
 async fn branding(context: &Context, _: NoInput) -> Result<Branding> {
-    let record = context.tenant.record.clone();
+    let (record, closure) = (context.tenant.record.clone(), context.tenant.closure());
     Ok(Branding {
         tenant_id: record.id.0,
         logo: record.logo.map(|logo| format!("/public/logo/{logo}?tenantId={}", record.id)),
@@ -49,7 +62,15 @@ async fn branding(context: &Context, _: NoInput) -> Result<Branding> {
         name: record.name,
         primary_color: record.primary_color,
         sandbox: record.sandbox,
-        suspended: record.status == TenantStatus::Suspended,
+        host: record.host,
+        copyright: record.copyright,
+        filing_number: record.filing_number,
+        suspended: closure == Some(Closure::Suspended),
+        closure: closure.map(|closure| match closure {
+            Closure::Suspended => TenantClosure::Suspended,
+            Closure::Expired(end) => TenantClosure::Expired(Time(end)),
+            Closure::NotStarted(begin) => TenantClosure::NotStarted(Time(begin)),
+        }),
     })
 }
 

@@ -2,19 +2,24 @@
 
 mod admin;
 mod branding;
+mod changes;
 mod provision;
+pub(crate) mod term;
 
-use async_trait::async_trait;
-use kernel::{Access, Endpoint, Id, Method, NoInput, Op, Result, TenantId};
-use resource::{Dictionary, Entry, Field, Resource, RowCommand, RowIn, Scope, Values, Verb, Writer, table};
+use kernel::{Access, Endpoint, Method, NoInput, Result};
+use resource::{Dictionary, Entry, Field, Resource, RowCommand, Scope, Verb};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::admin::{ensure_super_admin, has_password};
-use crate::hosting::platform_page;
+pub(crate) use self::changes::announce;
+use self::changes::{TenantWriter, resume, suspend};
+use crate::hosting::{packages, platform_page};
 use crate::{password, users};
 
-const BASE: &str = "sys/tenant";
+pub(crate) const BASE: &str = "sys/tenant";
+/// Neither the platform nor a deleted tenant.
+pub(crate) const LISTED: &str = "t.id <> 0 AND t.status <> 3";
 const ACTIVE: &str = "1";
 const SUSPENDED: &str = "0";
 
@@ -48,7 +53,14 @@ pub(crate) fn resource() -> Resource {
                 .max_length(32)
                 .check(check_code)
                 .help("登录时用它找到企业，开通后不能修改"),
-            Field::color("primary_color", "主题色").default("#1890FF"),
+            Field::link("package_id", "套餐", packages::BASE).filter().help("不选则有全部功能，也没有用量上限"),
+            Field::status(&TENANT_STATUS),
+            term::stage_field(),
+            Field::color("primary_color", "主题色").default("#1890FF").unlisted(),
+            Field::time("begin_date", "开始时间").unlisted().help("不填则立即开始"),
+            Field::time("end_date", "到期时间").help("不填则长期有效。到期后不能登录，数据保留"),
+            Field::text("copyright", "版权信息").unlisted().help("显示在页脚。不填则为「© 年份 企业名称」"),
+            Field::text("filing_number", "备案号").unlisted().max_length(64).help("显示在页脚，链接到工信部备案系统"),
             Field::code("host", "专属域名")
                 .unique()
                 .max_length(253)
@@ -59,17 +71,18 @@ pub(crate) fn resource() -> Resource {
                 .fixed()
                 .filter()
                 .help("用于培训和联调，可以调整时间；开通后不能更改"),
-            Field::status(&TENANT_STATUS),
             Field::text("logo", "标识").computed(branding::LOGO_URL_SQL).unlisted(),
             users::username_field("admin_username", "管理员账号").transient(),
             password::field("admin_password", "管理员密码"),
         ])
         .key("code")
         .integer_id()
-        .only_where("t.id <> 0")
-        .verbs([Verb::Add, Verb::Edit, Verb::Export])
+        .only_where(LISTED)
+        .verbs([Verb::Add, Verb::Edit, Verb::Delete, Verb::Export])
+        .deletable_in(&[SUSPENDED])
         .add_served_by(provision::endpoint)
         .writer(TenantWriter)
+        .command(term::renew_command())
         .command(reset_admin)
         .command(suspend.confirm("停用后该企业的用户立即不能访问，数据全部保留，可以随时恢复。"))
         .command(RowCommand::new("resume", "恢复", resume).from(&[SUSPENDED]))
@@ -78,7 +91,7 @@ pub(crate) fn resource() -> Resource {
 
 pub(crate) fn endpoints() -> Vec<Endpoint> {
     let own = Endpoint::flow("sys/tenant/queryList", "我的租户", Access::SignedIn, own_tenant).via(&[Method::Get]);
-    branding::endpoints().into_iter().chain([own]).collect()
+    branding::endpoints().into_iter().chain([own, changes::edit_endpoint()]).collect()
 }
 
 fn check_code(code: &str) -> Result<(), &'static str> {
@@ -106,37 +119,4 @@ struct TenantName {
 
 async fn own_tenant(context: &kernel::Context, _: NoInput) -> Result<Vec<TenantName>> {
     Ok(vec![TenantName { id: context.tenant.id().0, name: context.tenant.record.name.clone() }])
-}
-
-struct TenantWriter;
-
-#[async_trait]
-impl Writer for TenantWriter {
-    async fn edit(&self, op: &mut Op, resource: &'static Resource, id: Id, changes: &Values) -> Result<()> {
-        announce(op, id);
-        table::update(op, resource, &[(id, changes)]).await
-    }
-}
-
-async fn suspend(op: &mut Op, RowIn { row, .. }: RowIn) -> Result<Id> {
-    announce(op, row.id);
-    table::set_status(op, row.resource(), row.id, SUSPENDED).await.map(|()| row.id)
-}
-
-async fn resume(op: &mut Op, RowIn { row, .. }: RowIn) -> Result<Id> {
-    announce(op, row.id);
-    table::set_status(op, row.resource(), row.id, ACTIVE).await.map(|()| row.id)
-}
-
-/// Other nodes hear of a registry change by notification, a moment later. Marking the tenant's own
-/// database before the reply makes it hold on their very next request.
-fn announce(op: &mut Op, id: Id) {
-    let platform = op.context();
-    op.after_commit(async move {
-        let tenant = platform.app.router.refresh(TenantId(id.0)).await?;
-        if tenant.record.status == tenant_router::TenantStatus::Provisioning {
-            return Ok(());
-        }
-        kernel::Context { tenant, ..platform }.open().await?.raise_registry_version().await
-    });
 }

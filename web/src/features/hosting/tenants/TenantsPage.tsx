@@ -4,6 +4,7 @@ import type { Row } from '../../../api/rows';
 import { ResourceList } from '../../../resource/ResourceList';
 import { Logo } from '../../../ui/Logo';
 import { useShow } from '../../../ui/overlays';
+import { PlanPanel } from '../plan/PlanPanel';
 import { LoginLinkDialog } from './LoginLinkDialog';
 import { LogoDialog } from './LogoDialog';
 
@@ -29,6 +30,7 @@ export default function TenantsPage() {
       }}
       rowActions={(tenant) => [
         { title: '登录链接', onClick: () => show(<LoginLinkDialog tenant={tenant} />) },
+        { title: '套餐与用量', onClick: () => show(<PlanPanel tenant={tenant} />) },
         ...(tenant.actions.includes('edit')
           ? [{ title: '上传标识', onClick: () => show(<LogoDialog tenant={tenant} />) }]
           : []),
