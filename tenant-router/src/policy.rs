@@ -39,6 +39,10 @@ impl PolicySet {
         Ok(Self { roles: roles.collect() })
     }
 
+    pub fn roles(&self) -> impl Iterator<Item = (i64, &Role)> {
+        self.roles.iter().map(|(id, role)| (*id, role))
+    }
+
     pub fn role(&self, id: i64) -> Option<&Role> {
         self.roles.get(&id)
     }

@@ -34,3 +34,19 @@ CREATE TABLE row_change (
 );
 CREATE INDEX ON row_change (resource, row_id);
 CREATE INDEX ON row_change (batch_id) WHERE batch_id IS NOT NULL;
+
+-- Counted by what stands before the number, so no edit or deletion repeats a number.
+CREATE TABLE serial_number (
+    stem text PRIMARY KEY,
+    last bigint NOT NULL
+);
+
+CREATE TABLE setting (
+    name  text PRIMARY KEY,
+    value jsonb NOT NULL
+);
+
+-- The start that a district's code shares with everything inside it: 3301 for 330100.
+CREATE FUNCTION district_stem(code text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+    SELECT left(code, CASE WHEN code LIKE '__0000' THEN 2 WHEN code LIKE '____00' THEN 4 ELSE 6 END)
+$$;

@@ -4,7 +4,8 @@ use kernel::{Error, Id, Op, Params, Result};
 
 use crate::declare::{Effect, Precondition};
 use crate::read::{self, IdIn};
-use crate::{Resource, Resources, Row, RowCommand, RowIn, attachments, history, input, links, table};
+use crate::{Resource, Resources, Row, RowCommand, RowIn, Values, attachments, history, input, links, table, workflow};
+use crate::sql::{self, Binds};
 
 pub(crate) async fn serve(op: &mut Op, params: Params) -> Result<Row> {
     let resource = Resources::current(op);
@@ -24,26 +25,45 @@ pub async fn run_command(op: &mut Op, resource: &'static Resource, name: &str, i
     let command = named(resource, name)?;
     let mut input = input::parse_new(op, &command.fields, params)?;
     let before = read::lock(op, resource, id).await?;
-    check_state(&before, command.from, command.title)?;
-    links::resolve(op, &mut input, None).await?;
+    check_state(op, &before, command.from, command.title).await?;
+    links::resolve(op, &mut input, Some(&before)).await?;
     for (field, paths) in input.0.iter().filter(|(field, _)| field.file_rule().is_some()) {
         attachments::attach(op, resource, id, field, paths.texts()).await?;
     }
     let answer = match &command.effect {
-        Effect::Transition(status) => table::set_status(op, resource, id, status).await.map(|()| id)?,
-        Effect::Run(run) => run(op, RowIn { row: before.clone(), input }).await?,
+        Effect::Transition(status) => {
+            let stored = input.0.iter().filter(|(field, _)| resource.field(&field.name).is_some());
+            let stored = stored.map(|(field, value)| (field.name.as_str(), value.clone()));
+            let changes = Values::of(resource, stored.chain([("status", (*status).into())]));
+            table::update(op, resource, &[(id, &changes)]).await.map(|()| id)?
+        }
+        Effect::Run(run) => run(op, RowIn { row: before.clone(), input: input.clone() }).await?,
         Effect::Endpoint(_) => unreachable!("its own endpoint serves it, and it never runs in bulk"),
     };
-    history::record_change(op, resource, command.title, (answer == id).then_some(&before), answer).await
+    let is_own = command.is_decision && before.value("createBy").as_text() == Some(&op.actor.username);
+    let action = if is_own { format!("{}（自行审批）", command.title) } else { command.title.into() };
+    let after = history::record_command(op, resource, &action, (answer == id).then_some(&before), answer, &input).await?;
+    if command.is_decision {
+        workflow::tell_requester(op, &after, command).await?;
+    }
+    Ok(after)
 }
 
-pub(crate) fn check_state(row: &Row, allowed: Precondition, action: &str) -> Result<()> {
-    if allowed.holds_for(row) {
-        return Ok(());
-    }
+pub(crate) async fn check_state(op: &mut Op, row: &Row, allowed: Precondition, action: &str) -> Result<()> {
+    let refusal = |objection: &str| Err(Error::conflict(format!("{}{objection}，不能{action}", row.resource().name_of(row))));
     if let Some(objection) = allowed.objection_to(row) {
-        return Err(Error::conflict(format!("{}{objection}，不能{action}", row.resource().name_of(row))));
+        return refusal(objection);
     }
-    let status = row.status().map_or("未知", |status| status.text);
-    Err(Error::conflict(format!("{}的状态是「{status}」，不能{action}", row.resource().name_of(row))))
+    if !allowed.holds_for(row) {
+        return refusal(&format!("的状态是「{}」", row.status().map_or("未知", |status| status.text)));
+    }
+    for (condition, objection) in allowed.conditions {
+        let mut binds = Binds::default();
+        let (id, condition) = (binds.add(row.id), sql::fill(op, condition, &mut binds));
+        let passing = format!("SELECT FROM {} t WHERE t.id = {id} AND {condition}", row.resource().table);
+        if binds.query(passing).fetch_optional(op.db()).await?.is_none() {
+            return refusal(objection);
+        }
+    }
+    Ok(())
 }

@@ -4,7 +4,7 @@ use kernel::{Context, NoInput, Result};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Field, FileRule, Kind, Resources, Value, Wording, attachments};
+use crate::{Field, FileRule, Kind, Resource, Resources, Value, Wording, attachments};
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -22,6 +22,22 @@ pub(crate) struct ResourceDescription {
     verbs: Vec<&'static str>,
     commands: Vec<CommandDescription>,
     import_limits: ImportLimits,
+    add_title: &'static str,
+    /// The states on the way to a good end.
+    steps: &'static [&'static str],
+    related: Vec<RelatedList>,
+}
+
+/// The rows of another resource that link to a row.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct RelatedList {
+    title: &'static str,
+    base: &'static str,
+    /// Its page in the browser.
+    path: &'static str,
+    field: &'static str,
+    by_code: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -52,6 +68,10 @@ pub struct FieldDescription {
     help: Option<&'static str>,
     by_code: bool,
     files: Option<FileLimits>,
+    /// Followed by the value, the page that shows what it names.
+    href: Option<String>,
+    /// The columns of its lines.
+    fields: Vec<FieldDescription>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -79,6 +99,7 @@ enum FieldKind {
     Color,
     Password,
     Integer,
+    Decimal,
     Money,
     Boolean,
     Date,
@@ -86,6 +107,7 @@ enum FieldKind {
     Id,
     Choice,
     Choices,
+ District, Districts, Codes, Lines,
     File,
     Files,
     Link,
@@ -113,7 +135,7 @@ struct CommandDescription {
 pub(crate) async fn describe(context: &Context, _: NoInput) -> Result<ResourceDescription> {
     let (resource, actor) = (Resources::current(context), &context.actor);
     let wording = Wording::of_flow(context).await?;
-    let field = |declared| field(declared, &wording);
+    let field = |declared| field(Some(context), declared, &wording);
     let visible = || resource.fields.iter().filter(|field| !field.is_masked_for(context));
     let searched: Vec<_> = visible().filter(|field| field.searchable).map(|field| field.label).collect();
     let verbs = resource.verbs.iter().filter(|(_, permission)| actor.holds(permission)).map(|(verb, _)| verb.name());
@@ -138,15 +160,39 @@ pub(crate) async fn describe(context: &Context, _: NoInput) -> Result<ResourceDe
         verbs: verbs.chain((!resource.is_log).then_some("history")).collect(),
         commands: commands.collect(),
         import_limits: ImportLimits { max_rows: sheets::MAX_ROWS, max_bytes: sheets::MAX_BYTES },
+ add_title: resource.add_title, steps: resource.steps, related: related(context, resource),
     })
 }
 
 /// For a form whose fields are no resource's.
 pub fn describe_fields(fields: &'static [Field]) -> Vec<FieldDescription> {
-    fields.iter().map(|declared| field(declared, &Wording::default())).collect()
+    fields.iter().map(|declared| field(None, declared, &Wording::default())).collect()
 }
 
-fn field(field: &'static Field, wording: &Wording) -> FieldDescription {
+fn related(context: &Context, resource: &Resource) -> Vec<RelatedList> {
+    let others = Resources::of(context).0.iter().filter(|other| other.viewer(context).is_ok());
+    let links = others.flat_map(|other| other.fields.iter().map(move |link| (other, link)));
+    let tabs = links.filter(|(_, link)| link.target() == Some(resource.base())).filter_map(|(other, link)| {
+        let (base, path) = (other.base(), other.page.path);
+        Some(RelatedList { title: link.tab?, base, path, field: &link.name, by_code: link.is_by_code() })
+    });
+    tabs.collect()
+}
+
+/// `None` where the actor could not open it.
+fn href(context: &Context, field: &Field) -> Option<String> {
+    let single_link = field.target().filter(|_| matches!(field.kind, Kind::Link { .. }));
+    let target = Resources::of(context).get(field.refers_to.or(single_link)?);
+    let by_code = field.is_by_code() || field.refers_to.is_some();
+    match target.shown_at {
+        Some((address, permission)) if by_code && context.actor.holds(permission) => Some(address.into()),
+        _ if target.viewer(context).is_err() || !context.app.catalog.pages.iter().any(|page| page.base == target.base()) => None,
+        _ if by_code => Some(format!("{}?keyword=", target.page.path)),
+        _ => Some(format!("{}?open=", target.page.path)),
+    }
+}
+
+pub(crate) fn field(context: Option<&Context>, field: &'static Field, wording: &Wording) -> FieldDescription {
     let options = wording.of_field(field).into_iter().map(|choice| ChoiceOption {
         value: choice.value.into(),
         text: choice.text.into(),
@@ -166,9 +212,11 @@ fn field(field: &'static Field, wording: &Wording) -> FieldDescription {
         importable: field.is_importable(),
         options: options.collect(),
         max_length: field.is_textual().then_some(field.max_length),
-        default_value: field.default.as_ref().map(Value::to_json),
+        default_value: context.and_then(|context| field.suggested(context)).as_ref().or(field.default.as_ref()).map(Value::to_json),
         help: field.help,
-        by_code: matches!(field.kind, Kind::Link { by_code: true, .. }),
+        by_code: field.is_by_code(),
+ href: context.and_then(|context| href(context, field)),
+ fields: field.line_fields().iter().map(|column| self::field(context, column, wording)).collect(),
         files: field.file_rule().map(FileLimits::from),
     }
 }
@@ -181,6 +229,7 @@ fn kind(kind: Kind) -> FieldKind {
         Kind::Color => FieldKind::Color,
         Kind::Password => FieldKind::Password,
         Kind::Integer => FieldKind::Integer,
+Kind::Decimal => FieldKind::Decimal, Kind::District => FieldKind::District, Kind::Districts => FieldKind::Districts, Kind::Codes => FieldKind::Codes, Kind::Lines(_) => FieldKind::Lines,
         Kind::Money => FieldKind::Money,
         Kind::Boolean => FieldKind::Boolean,
         Kind::Date => FieldKind::Date,

@@ -2,6 +2,7 @@
 //! bounded and every row is from the same moment.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use futures_util::TryStreamExt;
 use kernel::files::{StoredFile, scratch_file};
@@ -118,7 +119,7 @@ async fn read_rows(
     chunks: mpsc::Sender<Chunk>,
 ) -> Result<usize> {
     let wording = Wording::of_flow(context).await?;
-    let (view, mut binds) = (View::of_fields(context, resource, fields.iter().copied(), wording), Binds::default());
+    let (view, mut binds) = (Arc::new(View::new(context, resource, fields.iter().copied(), wording)), Binds::default());
     let matching = filter::matching(context, resource, params, &mut binds)?;
     let ordering = filter::ordering(context, resource, params, &mut binds)?;
     let (columns, table) = (view.columns(context, &mut binds), resource.table);
@@ -172,7 +173,7 @@ pub fn unwritable(error: sheets::WriteError) -> Error {
 
 pub(crate) fn column(field: &Field) -> OutColumn {
     let kind = match field.kind {
-        Kind::Integer => ColumnKind::Integer,
+        Kind::Integer | Kind::Decimal => ColumnKind::Integer,
         Kind::Money => ColumnKind::Money,
         Kind::Date => ColumnKind::Date,
         Kind::Time => ColumnKind::DateTime,
@@ -184,6 +185,7 @@ pub(crate) fn column(field: &Field) -> OutColumn {
 fn cells(row: &Row) -> Vec<OutCell> {
     let cells = row.cells().map(|(field, cell)| match (&cell.value, field.kind) {
         (Value::Int(number), Kind::Integer) => OutCell::Integer(*number),
+        (Value::Decimal(number), _) => OutCell::Decimal(*number),
         (Value::Int(fen), Kind::Money) => OutCell::Fen(*fen),
         (Value::Date(date), _) => OutCell::Date(*date),
         (Value::Time(time), _) => OutCell::DateTime(time.beijing()),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
 use crate::read::{self, IdIn};
-use crate::{Field, Resource, Resources, Row, Value};
+use crate::{Field, Resource, Resources, Row, Value, Values, Wording, workflow};
 
 const STAMPS: [&str; 4] = ["createBy", "createTime", "updateBy", "updateTime"];
 const MAX_SHOWN: i64 = 200;
@@ -59,9 +59,33 @@ pub async fn record_change(
     before: Option<&Row>,
     id: Id,
 ) -> Result<Row> {
-    let after = read::find(op, resource, id).await?;
-    record(op, resource, action, None, &[Entry::between(before, Some(&after))]).await?;
+    record_command(op, resource, action, before, id, &Values::default()).await
+}
+
+/// The same, with what was said that the row does not keep, such as a reason.
+pub(crate) async fn record_command(
+    op: &mut Op,
+    resource: &'static Resource,
+    action: &str,
+    before: Option<&Row>,
+    id: Id,
+    input: &Values,
+) -> Result<Row> {
+    // A command may hand its row to someone else.
+    let after = read::find_unscoped(op, resource, id).await?;
+    let mut entry = Entry::between(before, Some(&after));
+    for (field, value) in input.0.iter().filter(|(field, _)| is_told(field) && resource.field(&field.name).is_none()) {
+        let to = value.worded(field, &Wording::of(op).await?);
+        entry.changes.push(FieldChange { field: field.name.clone(), label: field.label.into(), from: None, to });
+    }
+    record(op, resource, action, None, &[entry]).await?;
+    workflow::announce(op, before, &after).await?;
     Ok(after)
+}
+
+fn is_told(input: &Field) -> bool {
+    let is_plain = input.target().is_none() && input.file_rule().is_none() && input.line_fields().is_empty();
+    is_plain && input.readable && input.guard.is_none()
 }
 
 /// Records a change to something of a row's that is not one of its fields, such as a role's grants.

@@ -4,13 +4,16 @@ use std::collections::HashSet;
 
 use kernel::{Context, Error, Params, Result};
 
-use crate::{Field, Kind, Value, Values};
+use crate::{Field, Kind, Value, Values, lines};
+
+const MAX_CODES: usize = 2_000;
 
 /// The values for a new row or a command: defaults filled in, and nothing required missing.
 pub fn parse_new(context: &Context, fields: &'static [Field], params: &Params) -> Result<Values> {
     let mut values = parse_given(context, fields.iter().filter(|field| field.on_add), params)?;
     values.0.retain(|(_, value)| !value.is_blank());
     for field in fields.iter().filter(|field| field.on_add) {
+        suggest(context, &mut values, field);
         fill_default(&mut values, field).map_err(|reason| refusal(field, &reason))?;
     }
     Ok(values)
@@ -26,6 +29,12 @@ pub(crate) fn parse_changes(context: &Context, fields: &'static [Field], params:
 }
 
 const REQUIRED: &str = "不能为空";
+
+pub(crate) fn suggest(context: &Context, values: &mut Values, field: &'static Field) {
+    if let (None, Some(suggested)) = (values.get(&field.name), field.suggested(context)) {
+        values.set(field, suggested);
+    }
+}
 
 pub(crate) fn fill_default(values: &mut Values, field: &'static Field) -> Result<(), String> {
     match (values.get(&field.name), &field.default) {
@@ -43,7 +52,7 @@ pub(crate) fn parse_given(
 ) -> Result<Values> {
     let mut values = Values::default();
     for field in fields.filter(|field| params.0.contains_key(&field.name)) {
-        let value = parse_one(field, params)?;
+        let value = parse_one(context, field, params)?;
         match field.guard {
             // A masked field comes back null in an echoed row, and must not be cleared by that.
             Some(_) if value.is_blank() && field.is_masked_for(context) => continue,
@@ -55,10 +64,11 @@ pub(crate) fn parse_given(
     Ok(values)
 }
 
-fn parse_one(field: &Field, params: &Params) -> Result<Value> {
+fn parse_one(context: &Context, field: &Field, params: &Params) -> Result<Value> {
     let misshapen = |_| refusal(field, "的格式不正确");
     let value = match field.kind {
-        Kind::Choices(_) | Kind::Links { .. } | Kind::Files(_) => {
+        Kind::Lines(table) => return lines::parse(context, field, table, params),
+        kind if field.holds_texts() || matches!(kind, Kind::Links { .. }) => {
             let items: Vec<String> = params.get(&field.name).map_err(misshapen)?.unwrap_or_default();
             list(field, items.iter().map(|item| Value::parse(field, item)))
         }
@@ -75,6 +85,12 @@ pub(crate) fn list(field: &Field, items: impl Iterator<Item = Result<Value, Stri
     let mut texts = Vec::new();
     for item in items {
         texts.extend_from_slice(item?.texts());
+    }
+    if let Kind::Codes = field.kind {
+        let mut seen = HashSet::new();
+        texts.retain(|code| !code.is_empty() && seen.insert(code.to_lowercase()));
+        texts.iter().try_for_each(|code| check_text(field, code).map_err(|reason| format!("「{code:.40}」{reason}")))?;
+        return if texts.len() > MAX_CODES { Err(format!("一次不能超过 {MAX_CODES} 个")) } else { Ok(texts.into()) };
     }
     // Files stay in the order that the user gave them.
     if let Kind::Files(rule) = field.kind {
@@ -108,6 +124,8 @@ pub(crate) fn checked(field: &Field, value: Value) -> Result<Value, String> {
                 format!("不能大于 {}", shown(most))
             });
         }
+        Value::Decimal(number) if *number < least as f64 => return Err(format!("不能小于 {least}")),
+        Value::Decimal(number) if *number > most as f64 => return Err(format!("不能大于 {most}")),
         _ => {}
     }
     Ok(value)

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::input::refusal;
-use crate::sql::{Binds, escape_like, within_scope};
-use crate::{Field, Kind, Resource, Resources, Row, Value, Values, wording};
+use crate::sql::{self, Binds, escape_like, within_scope};
+use crate::{Field, Kind, Resource, Resources, Row, Value, Values, lines, wording};
 
 const MAX_OPTIONS: usize = 50;
 
@@ -29,11 +29,13 @@ struct Target {
     selectable: bool,
 }
 
-async fn targets(op: &mut Op, target: &Resource, mut binds: Binds, condition: &str, tail: &str) -> Result<Vec<Target>> {
+async fn targets(op: &mut Op, link: &Field, mut binds: Binds, condition: &str, tail: &str) -> Result<Vec<Target>> {
+    let target = Resources::of(op).target_of(link);
+    let selectable = link.selectable.map_or(target.selectable, |(condition, _)| condition);
     let (code, title) = (target.label_field().column, target.title_field().column);
     let statement = format!(
-        "SELECT t.id, t.{code} AS code, t.{title} AS title, {} AS selectable FROM {} t WHERE ({condition}) AND {} {tail}",
-        target.selectable,
+        "SELECT t.id, t.{code} AS code, t.{title} AS title, ({}) IS TRUE AS selectable FROM {} t WHERE ({condition}) AND {} {tail}",
+        sql::fill(op, selectable, &mut binds),
         target.table,
         within_scope(op, target, &mut binds),
     );
@@ -43,6 +45,8 @@ async fn targets(op: &mut Op, target: &Resource, mut binds: Binds, condition: &s
 /// The candidates for the texts given for one link field.
 pub(crate) struct Resolver {
     by_id: bool,
+    /// Why a target that is not selectable is not.
+    objection: &'static str,
     target: &'static Resource,
     found: Vec<Target>,
     /// Lower-case ids, codes and titles, to places in `found`.
@@ -52,7 +56,7 @@ pub(crate) struct Resolver {
 impl Resolver {
     pub(crate) async fn load(op: &mut Op, field: &Field, naming: Naming, mut texts: Vec<String>) -> Result<Self> {
         let target = Resources::of(op).target_of(field);
-        let by_id = naming == Naming::Api && !matches!(field.kind, Kind::Link { by_code: true, .. });
+        let by_id = naming == Naming::Api && !field.is_by_code();
         texts.sort_unstable();
         texts.dedup();
         let mut binds = Binds::default();
@@ -63,7 +67,7 @@ impl Resolver {
         let condition = format!(
             "t.id = ANY({ids}) OR lower(t.{code}) = ANY({names}) OR lower(normalize(t.{title}, NFKC)) = ANY({names})"
         );
-        let found = targets(op, target, binds, &condition, "").await?;
+        let found = targets(op, field, binds, &condition, "").await?;
         let mut indexes: [HashMap<_, Vec<_>>; 3] = Default::default();
         for (place, row) in found.iter().enumerate() {
             let title = (naming == Naming::Sheet).then(|| sheets::fold(&row.title));
@@ -73,7 +77,8 @@ impl Resolver {
                 index.entry(name.unwrap_or_default().to_lowercase()).or_default().push(place);
             }
         }
-        Ok(Self { by_id, target, found, indexes })
+        let objection = field.selectable.map_or("已停用", |(_, otherwise)| otherwise);
+Ok(Self { by_id, objection, target, found, indexes })
     }
 
     /// Turns texts into ids. A link that the row has already, `current`, stays even if its target is disabled.
@@ -100,7 +105,9 @@ impl Resolver {
             Some(&[place]) if self.found[place].selectable || kept.contains(&self.found[place].id) => {
                 Ok(self.found[place].id)
             }
-            Some([_]) => Err(format!("「{text}」已停用，不能再选用")),
+            Some(&[place]) => {
+ let name = if self.by_id { &self.found[place].title } else { text };
+ Err(format!("「{name}」{}，不能再选用", self.objection)) }
             Some(_) => Err(format!("「{text}」对应多条记录，请改填{}", self.target.label_field().label)),
             None => Err(format!("「{text}」不存在，请核对，或先在「{}」中添加", self.target.page.title)),
         }
@@ -110,6 +117,11 @@ impl Resolver {
 /// Resolves the links among a form's values, and checks its choices against the tenant's.
 pub async fn resolve(op: &mut Op, values: &mut Values, current: Option<&Row>) -> Result<()> {
     wording::admit_all(op, values, current).await?;
+    for (field, value) in &mut values.0 {
+        if let Value::Lines(given) = value {
+            lines::resolve(op, field, given, current.map_or(&[], |row| row.value(&field.name).lines())).await?;
+        }
+    }
     for (field, value) in
         values.0.iter_mut().filter(|(field, value)| field.target().is_some() && !value.texts().is_empty())
     {
@@ -139,13 +151,13 @@ pub(crate) struct LinkOption {
 /// without being able to open the catalogue.
 pub(crate) async fn options(op: &mut Op, input: OptionsIn) -> Result<Vec<LinkOption>> {
     let resource = Resources::current(op);
-    let mut fields = resource.fields.iter().chain(resource.commands.iter().flat_map(|command| &command.fields));
+    let mut fields = resource.all_fields().flat_map(|field| std::iter::once(field).chain(field.line_fields()));
     let field = fields.find(|field| field.name == input.field && field.target().is_some() && !field.is_masked_for(op));
     let field = field
         .ok_or_else(|| Error::field("field", format!("{}没有关联字段「{}」", resource.page.title, input.field)))?;
     let target = Resources::of(op).target_of(field);
     let (code, title) = (target.label_field().column, target.title_field().column);
-    let by_code = matches!(field.kind, Kind::Link { by_code: true, .. });
+    let by_code = field.is_by_code();
 
     let mut binds = Binds::default();
     let limit = input.values.as_ref().map_or(MAX_OPTIONS, Vec::len);
@@ -158,9 +170,9 @@ pub(crate) async fn options(op: &mut Op, input: OptionsIn) -> Result<Vec<LinkOpt
         }
     };
     let found =
-        targets(op, target, binds, &condition, &format!("ORDER BY selectable DESC, t.id LIMIT {limit}")).await?;
+        targets(op, field, binds, &condition, &format!("ORDER BY selectable DESC, t.id LIMIT {limit}")).await?;
     let options = found.into_iter().map(|Target { id, code, title, selectable }| match by_code {
-        true => LinkOption { text: format!("{code} {title}"), value: code, disabled: !selectable },
+        true => LinkOption { text: if code == title { title } else { format!("{code} {title}") }, value: code, disabled: !selectable },
         false => LinkOption { value: id.to_string(), text: title, disabled: !selectable },
     });
     Ok(options.collect())

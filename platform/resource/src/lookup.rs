@@ -49,7 +49,7 @@ impl Lookup {
     fn field(&self, name: &str) -> Result<&'static crate::Field> {
         let mut offered = self.resource.fields.iter().filter(|field| {
             field.readable
-                && !matches!(field.kind, Kind::Links { .. } | Kind::Files(_))
+                && !matches!(field.kind, Kind::Links { .. } | Kind::Files(_) | Kind::Lines(_))
                 && !field.is_masked_for(&self.viewer)
         });
         let found = offered.find(|field| field.column == name || field.name == name);

@@ -62,6 +62,11 @@ pub async fn find(op: &mut Op, resource: &'static Resource, id: Id) -> Result<Ro
     find_many(op, resource, &[id]).await?.pop().ok_or_else(|| not_found(resource))
 }
 
+/// For code that has its own reason to reach a row. Guarded fields stay masked.
+pub async fn find_unscoped(op: &mut Op, resource: &'static Resource, id: Id) -> Result<Row> {
+    select(op, resource, |binds, _| format!("t.id = {}", binds.add(id))).await?.pop().ok_or_else(|| not_found(resource))
+}
+
 pub async fn lock(op: &mut Op, resource: &'static Resource, id: Id) -> Result<Row> {
     lock_many(op, resource, &[id]).await?.pop().ok_or_else(|| not_found(resource))
 }

@@ -1,7 +1,7 @@
 use kernel::{Catalog, Context, Endpoint, Error, Module, Page, Permission, PermissionKind, Result, migration};
 
 use crate::wording::WordingCache;
-use crate::{Field, Resource, bulk, endpoints, export, import};
+use crate::{Field, Resource, Verb, bulk, districts, endpoints, export, import};
 
 /// What an area crate hands to the server.
 #[derive(Default)]
@@ -60,6 +60,11 @@ impl Resource {
         self.fields.iter().chain(self.commands.iter().flat_map(|command| &command.fields))
     }
 
+    /// The address that opens a row's detail view.
+    pub fn address_of(&self, row: kernel::Id) -> String {
+        format!("{}?open={row}", self.page.path)
+    }
+
     /// The actor as a reader of this page, from a call that is about something else.
     pub fn viewer(&self, context: &Context) -> Result<Context> {
         if !self.page.audience.includes(&context.tenant) {
@@ -83,7 +88,7 @@ pub fn assemble(areas: Vec<Area>) -> (Catalog, Resources) {
     let engine = Module {
         migrations: vec![migration!("0002_resource")],
         pages: pages(resources),
-        endpoints: resources.0.iter().flat_map(endpoints::of).filter(|given| !is_replaced(given)).collect(),
+        endpoints: resources.0.iter().flat_map(endpoints::of).filter(|given| !is_replaced(given)).chain([districts::endpoint()]).collect(),
         jobs: vec![import::job(), export::job(), bulk::job()],
         views: crate::report::views::of(resources),
         unlogged: fields.filter(|field| field.guard.is_some()).map(|field| field.name.as_str()).collect(),
@@ -109,6 +114,9 @@ fn pages(resources: Resources) -> Vec<Page> {
 
 /// Adds what follows from a declaration: the common fields, and a permission for each verb, command and guarded field.
 fn complete(mut resource: Resource) -> Resource {
+    if resource.number_prefix.is_some() {
+        resource.fields.insert(0, Field::code("no", "单号").read_only().searchable());
+    }
     if !resource.is_log {
         let stamps = [
             Field::text("create_by", "创建人"),
@@ -121,7 +129,7 @@ fn complete(mut resource: Resource) -> Resource {
     let mut page = resource.page;
     let declared = std::mem::take(&mut page.permissions);
     for (verb, _) in &resource.verbs {
-        page = page.action(verb.name(), verb.title());
+        page = page.action(verb.name(), if *verb == Verb::Add { resource.add_title } else { verb.title() });
     }
     for command in &resource.commands {
         page = page.action(command.name, command.title);

@@ -11,47 +11,66 @@ use sqlx::postgres::PgRow;
 use crate::attachments::{self, Attachment};
 use crate::declare::Precondition;
 use crate::sql::{self, Binds};
-use crate::{Field, Kind, Resource, Resources, Value, Verb, Wording};
+use crate::{Field, Kind, Resource, Resources, Value, Verb, Wording, lines};
 
 /// The fields that a statement reads, and what this actor is told of them.
 pub(crate) struct View {
     pub(crate) resource: &'static Resource,
     /// Each with whether it is masked.
     fields: Vec<(&'static Field, bool)>,
-    actions: Vec<(&'static str, Precondition)>,
+    actions: Vec<Action>,
     wording: Wording,
     /// For signing links to files.
     context: Context,
 }
 
-impl View {
-    /// Masked fields are read too, so that history records changes to them; they never leave the server.
-    pub(crate) async fn load(op: &mut Op, resource: &'static Resource) -> Result<Arc<Self>> {
-        let wording = Wording::for_fields(op, &resource.fields).await?;
-        Ok(Self::of_fields(op, resource, resource.fields.iter().filter(|field| field.readable), wording))
-    }
+/// Something that the actor may do to some rows.
+struct Action {
+    name: &'static str,
+    from: Precondition,
+    /// The actor as the holder of its permission, where that reaches other rows than this call does.
+    reaching: Option<Context>,
+}
 
-    pub(crate) fn of_fields(
-        context: &Context,
-        resource: &'static Resource,
-        fields: impl Iterator<Item = &'static Field>,
-        wording: Wording,
-    ) -> Arc<Self> {
-        let actor = &context.actor;
+impl Action {
+    fn all(context: &Context, resource: &'static Resource) -> Vec<Self> {
         let verbs = resource.verbs.iter().filter_map(|(verb, permission)| match verb {
             Verb::Edit => Some((permission, verb.name(), resource.editable)),
             Verb::Delete => Some((permission, verb.name(), resource.deletable)),
             _ => None,
         });
         let commands = resource.commands.iter().map(|command| (&command.permission, command.name, command.from));
-        let actions = verbs.chain(commands).filter(|(permission, ..)| actor.holds(permission));
-        Arc::new(Self {
-            resource,
-            fields: fields.map(|field| (field, field.is_masked_for(context))).collect(),
-            actions: actions.map(|(_, name, states)| (name, states)).collect(),
-            wording,
-            context: context.clone(),
-        })
+        let held = verbs.chain(commands).filter(|(permission, ..)| context.actor.holds(permission));
+        let actions = held.map(|(permission, name, from)| {
+            let differs = context.actor.reach(permission) != context.reach();
+            Self { name, from, reaching: differs.then(|| context.under(resource.base(), permission).ok()).flatten() }
+        });
+        actions.collect()
+    }
+
+    fn asks_database(&self) -> bool {
+        self.reaching.is_some() || !self.from.conditions.is_empty()
+    }
+
+    fn sql(&self, context: &Context, resource: &Resource, binds: &mut Binds) -> String {
+        let mut all: Vec<_> = self.from.conditions.iter().map(|(condition, _)| sql::fill(context, condition, binds)).collect();
+        all.extend(self.reaching.as_ref().map(|holder| sql::within_scope(holder, resource, binds)));
+        format!("({}) IS TRUE", all.join(" AND "))
+    }
+}
+
+impl View {
+    /// Masked fields are read too, so that history records changes to them; they never leave the server.
+    pub(crate) async fn load(op: &mut Op, resource: &'static Resource) -> Result<Arc<Self>> {
+        let wording = Wording::for_fields(op, &resource.fields).await?;
+        let view = Self::new(op, resource, resource.fields.iter().filter(|field| field.readable), wording);
+Ok(Arc::new(Self { actions: Action::all(op, resource), ..view }))
+    }
+
+    /// Its rows offer no actions.
+    pub(crate) fn new(context: &Context, resource: &'static Resource, fields: impl Iterator<Item = &'static Field>, wording: Wording) -> Self {
+        let fields = fields.map(|field| (field, field.is_masked_for(context))).collect();
+        Self { resource, fields, actions: Vec::new(), wording, context: context.clone() }
     }
 
     /// The select list over `t` that [`Self::decode`] reads.
@@ -62,16 +81,22 @@ impl View {
         for (field, _) in &self.fields {
             let stored = sql::stored(context, field, binds);
             let files = field.file_rule().map(|_| attachments::listing_sql(field, &stored));
-            push(&if holds_integer(field) { format!("{stored}::bigint") } else { stored });
+            push(&match field.kind {
+ _ if holds_integer(field) => format!("{stored}::bigint"),
+ Kind::Decimal => format!("{stored}::float8"),
+ _ => stored });
             if let Some(files) = files {
                 push(&files);
             }
             if field.target().is_some() {
                 push(&sql::link_title(resources, field));
             }
-            if let Kind::Link { by_code: true, .. } = field.kind {
+            if field.is_by_code() {
                 push(&sql::link_code(resources, field));
             }
+        }
+        for action in self.actions.iter().filter(|action| action.asks_database()) {
+            push(&action.sql(context, self.resource, binds));
         }
         list
     }
@@ -87,10 +112,15 @@ impl View {
             let at = next();
             let value = match field.kind {
                 _ if holds_integer(field) => row.try_get::<Option<_>, _>(at)?.map(Value::Int),
+                Kind::Lines(table) => {
+                    cells.push(lines::decode(table, row.try_get(at)?));
+                    continue;
+                }
+                Kind::Decimal => row.try_get::<Option<_>, _>(at)?.map(Value::Decimal),
                 Kind::Boolean => row.try_get::<Option<_>, _>(at)?.map(Value::Bool),
                 Kind::Date => row.try_get::<Option<_>, _>(at)?.map(Value::Date),
                 Kind::Time => row.try_get::<Option<_>, _>(at)?.map(Value::Time),
-                Kind::Choices(_) | Kind::Files(_) => row.try_get::<Option<_>, _>(at)?.map(Value::Texts),
+                _ if field.holds_texts() => row.try_get::<Option<_>, _>(at)?.map(Value::Texts),
                 Kind::Links { .. } => row.try_get::<Option<_>, _>(at)?.map(Value::Ints),
                 _ => row.try_get::<Option<_>, _>(at)?.map(Value::Text),
             };
@@ -100,10 +130,16 @@ impl View {
             };
             let names = files.iter().map(|file| file.name.clone()).reduce(|all, name| format!("{all},{name}"));
             let title = if field.target().is_some() { row.try_get(next())? } else { names };
-            let code = if let Kind::Link { by_code: true, .. } = field.kind { row.try_get(next())? } else { None };
-            cells.push(Cell { value: value.unwrap_or_else(|| Value::blank(field)), title, code, files });
+            let code = if field.is_by_code() { row.try_get(next())? } else { None };
+            cells.push(Cell { value: value.unwrap_or_else(|| Value::blank(field)), title, code, files, lines: Vec::new() });
         }
-        Ok(Row { id: row.try_get(0)?, version: row.try_get(1)?, cells, view: self.clone() })
+        let mut actions = Vec::new();
+        for action in &self.actions {
+            if !action.asks_database() || row.try_get(next())? {
+                actions.push((action.name, action.from));
+            }
+        }
+        Ok(Row { id: row.try_get(0)?, version: row.try_get(1)?, cells, actions, view: self.clone() })
     }
 }
 
@@ -120,12 +156,19 @@ pub(crate) fn holds_integer(field: &Field) -> bool {
     }
 }
 
-#[derive(Clone)]
+/// Whether rows also give its value as people read it, in `<name>_dictText`.
+pub(crate) fn has_text(field: &Field) -> bool {
+    let is_district = matches!(field.kind, Kind::District | Kind::Districts);
+    is_district || field.target().is_some() || field.dictionary().is_some() || field.file_rule().is_some()
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct Cell {
     pub(crate) value: Value,
-    title: Option<String>,
-    code: Option<String>,
-    files: Vec<Attachment>,
+    pub(crate) title: Option<String>,
+    pub(crate) code: Option<String>,
+    pub(crate) files: Vec<Attachment>,
+    pub(crate) lines: Vec<Vec<Cell>>,
 }
 
 impl Cell {
@@ -133,7 +176,57 @@ impl Cell {
         if field.zero_is_none && self.value == Value::Int(0) {
             return None;
         }
-        self.code.clone().or_else(|| self.title.clone()).or_else(|| self.value.worded(field, wording))
+        let lines = self.lines.iter().map(|line| {
+            let cells = field.line_fields().iter().zip(line);
+            cells.filter_map(|(column, cell)| cell.title.clone().or_else(|| cell.shown(column, wording))).collect::<Vec<_>>().join(" ")
+        });
+        let lines = lines.reduce(|all, line| format!("{all}；{line}"));
+        lines.or_else(|| self.code.clone()).or_else(|| self.title.clone()).or_else(|| self.value.worded(field, wording))
+    }
+
+    fn serialize_into<M: SerializeMap>(&self, map: &mut M, field: &Field, wording: &Wording) -> Result<(), M::Error> {
+        let name = field.name.as_str();
+        match (&self.value, field.kind) {
+            (Value::Null, _) => map.serialize_entry(name, &())?,
+            (value, _) if field.sent_as_text => {
+                map.serialize_entry(name, &value.ids().iter().map(Id::to_string).collect::<Vec<_>>().join(","))?
+            }
+            (_, Kind::Link { by_code: true, .. }) => map.serialize_entry(name, &self.code)?,
+            (Value::Int(id), Kind::Id | Kind::Link { .. }) => map.serialize_entry(name, &Id(*id))?,
+            (Value::Ints(_), _) => map.serialize_entry(name, &self.value.ids())?,
+            (Value::Text(text), _) => map.serialize_entry(name, text)?,
+            (Value::Time(time), _) => map.serialize_entry(name, time)?,
+            (Value::Lines(_), _) => {
+                let lines = self.lines.iter().map(|cells| LineOut { fields: field.line_fields(), cells, wording });
+                map.serialize_entry(name, &lines.collect::<Vec<_>>())?
+            }
+            (other, _) => map.serialize_entry(name, &other.to_json())?,
+        }
+        if field.file_rule().is_some() {
+            map.serialize_entry(&files_name(field), &self.files)?;
+        }
+        if field.target().is_some() || field.file_rule().is_some() {
+            map.serialize_entry(&field.text_name, &self.title)?;
+        } else if has_text(field) {
+            map.serialize_entry(&field.text_name, &self.value.worded(field, wording))?;
+        }
+        Ok(())
+    }
+}
+
+struct LineOut<'a> {
+    fields: &'a [Field],
+    cells: &'a [Cell],
+    wording: &'a Wording,
+}
+
+impl Serialize for LineOut<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        for (field, cell) in self.fields.iter().zip(self.cells) {
+            cell.serialize_into(&mut map, field, self.wording)?;
+        }
+        map.end()
     }
 }
 
@@ -143,6 +236,8 @@ pub struct Row {
     pub id: Id,
     pub version: i64,
     cells: Vec<Cell>,
+    /// Those that the database allows; each still needs the row's state.
+    actions: Vec<(&'static str, Precondition)>,
     view: Arc<View>,
 }
 
@@ -168,6 +263,11 @@ impl Row {
 
     pub fn value(&self, name: &str) -> &Value {
         self.cell(name).map_or(&Value::Null, |(_, cell)| &cell.value)
+    }
+
+    /// A field as people read it: a link's code or title, a choice's text, an amount in yuan.
+    pub fn text(&self, name: &str) -> Option<String> {
+        self.shown(self.cell(name)?.0)
     }
 
     pub fn files(&self, name: &str) -> &[Attachment] {
@@ -198,33 +298,12 @@ impl Serialize for Row {
         }
         map.serialize_entry("version", &self.version)?;
         for ((field, masked), cell) in self.view.fields.iter().zip(&self.cells) {
-            let name = field.name.as_str();
-            match (&cell.value, field.kind) {
-                _ if *masked => {
-                    map.serialize_entry(name, &())?;
-                    continue;
-                }
-                (Value::Null, _) => map.serialize_entry(name, &())?,
-                (value, _) if field.sent_as_text => {
-                    map.serialize_entry(name, &value.ids().iter().map(Id::to_string).collect::<Vec<_>>().join(","))?
-                }
-                (_, Kind::Link { by_code: true, .. }) => map.serialize_entry(name, &cell.code)?,
-                (Value::Int(id), Kind::Id | Kind::Link { .. }) => map.serialize_entry(name, &Id(*id))?,
-                (Value::Ints(_), _) => map.serialize_entry(name, &cell.value.ids())?,
-                (Value::Text(text), _) => map.serialize_entry(name, text)?,
-                (Value::Time(time), _) => map.serialize_entry(name, time)?,
-                (other, _) => map.serialize_entry(name, &other.to_json())?,
-            }
-            if field.file_rule().is_some() {
-                map.serialize_entry(&files_name(field), &cell.files)?;
-            }
-            if field.target().is_some() || field.file_rule().is_some() {
-                map.serialize_entry(&field.text_name, &cell.title)?;
-            } else if field.dictionary().is_some() {
-                map.serialize_entry(&field.text_name, &cell.value.worded(field, &self.view.wording))?;
+            match masked {
+                true => map.serialize_entry(&field.name, &())?,
+                false => cell.serialize_into(&mut map, field, &self.view.wording)?,
             }
         }
-        let actions = self.view.actions.iter().filter(|(_, states)| states.holds_for(self));
+        let actions = self.actions.iter().filter(|(_, from)| from.holds_for(self));
         map.serialize_entry("actions", &actions.map(|(name, _)| name).collect::<Vec<_>>())?;
         map.end()
     }

@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Map, Value as JsonValue, json};
 
 use crate::attachments::Attachment;
-use crate::row::{files_name, holds_integer};
+use crate::row::{files_name, has_text, holds_integer};
 use crate::{Field, Kind, Resource};
 
 type Properties = Map<String, JsonValue>;
@@ -23,7 +23,12 @@ fn id(resource: &Resource) -> JsonValue {
 fn value(field: &Field, nullable: bool) -> JsonValue {
     let json_type = match field.kind {
         _ if field.sent_as_text => "string",
-        Kind::Choices(_) | Kind::Links { .. } | Kind::Files(_) => {
+        Kind::Lines(table) => {
+            let columns = table.fields.iter().map(|column| (column.name.clone(), value(column, !column.required)));
+            return json!({ "type": "array", "items": object(columns.collect(), Vec::new()), "title": field.label });
+        }
+        Kind::Decimal => "number",
+        kind if field.holds_texts() || matches!(kind, Kind::Links { .. }) => {
             return json!({ "type": "array", "items": { "type": "string" }, "title": field.label });
         }
         Kind::Id | Kind::Link { .. } => "string",
@@ -55,7 +60,7 @@ fn row_reference(resource: &Resource, generator: &mut SchemaGenerator) -> Schema
         if field.file_rule().is_some() {
             properties.insert(files_name(field), generator.subschema_for::<Vec<Attachment>>().into());
         }
-        if field.target().is_some() || field.dictionary().is_some() || field.file_rule().is_some() {
+        if has_text(field) {
             properties.insert(field.text_name.clone(), json!({ "type": ["string", "null"] }));
         }
     }

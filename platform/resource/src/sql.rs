@@ -5,7 +5,7 @@ use sqlx::postgres::{PgArguments, PgRow};
 use sqlx::query::Query;
 use sqlx::{Arguments, AssertSqlSafe, Encode, Postgres, Type};
 
-use crate::{Field, Kind, Resource, Resources, Value, attachments};
+use crate::{Field, Kind, Resource, Resources, Value, attachments, lines};
 
 /// The bound values of a statement that is put together at run time.
 #[derive(Clone, Default)]
@@ -24,7 +24,8 @@ impl Binds {
 
     pub(crate) fn value(&mut self, value: &Value) -> String {
         match value {
-            Value::Null => "NULL".into(),
+            Value::Null | Value::Lines(_) => "NULL".into(),
+Value::Decimal(number) => self.add(number),
             Value::Text(text) => self.add(text),
             Value::Int(number) => self.add(number),
             Value::Bool(flag) => self.add(flag),
@@ -65,11 +66,27 @@ pub(crate) fn reaches_all(context: &Context, resource: &Resource) -> bool {
     within_scope(context, resource, &mut Binds::default()) == whole
 }
 
+/// A declaration's SQL in brackets, with the call's values bound to the names in braces.
+pub(crate) fn fill(context: &Context, template: &str, binds: &mut Binds) -> String {
+    let mut sql = format!("({template})");
+    for name in ["{now}", "{today}", "{user}", "{username}", "{dealer}"].into_iter().filter(|name| template.contains(name)) {
+        let placeholder = match name {
+            "{now}" => binds.add(context.now()),
+            "{today}" => binds.add(context.clock.today()),
+            "{user}" => binds.add(context.actor.user_id),
+            "{username}" => binds.add(&context.actor.username),
+            _ => binds.add(context.actor.dealer_id),
+        };
+        sql = sql.replace(name, &placeholder);
+    }
+    sql
+}
+
 /// A field's stored value in the row `t`.
 pub(crate) fn stored(context: &Context, field: &Field, binds: &mut Binds) -> String {
     match (field.expression, field.kind) {
-        (Some(sql), _) if sql.contains("{now}") => format!("({})", sql.replace("{now}", &binds.add(context.now()))),
-        (Some(sql), _) => format!("({sql})"),
+        (Some(sql), _) => fill(context, sql, binds),
+        (None, Kind::Lines(table)) => lines::select(context, table, binds),
         (None, Kind::Links { through, .. }) => {
             format!("ARRAY(SELECT {} FROM {} WHERE {} = t.id ORDER BY 1)", through.member, through.name, through.owner)
         }
@@ -86,13 +103,17 @@ pub(crate) fn link_title(resources: Resources, link: &Field) -> String {
             "(SELECT string_agg(x.{title}, ',' ORDER BY x.id) FROM {} j JOIN {} x ON x.id = j.{} WHERE j.{} = t.id)",
             through.name, target.table, through.member, through.owner
         ),
-        _ => format!("(SELECT x.{title} FROM {} x WHERE x.id = t.{})", target.table, link.column),
+        _ => format!("(SELECT x.{title} FROM {} x WHERE x.id = {})", target.table, link_id(link)),
     }
 }
 
 pub(crate) fn link_code(resources: Resources, link: &Field) -> String {
     let target = resources.target_of(link);
-    format!("(SELECT x.{} FROM {} x WHERE x.id = t.{})", target.label_field().column, target.table, link.column)
+    format!("(SELECT x.{} FROM {} x WHERE x.id = {})", target.label_field().column, target.table, link_id(link))
+}
+
+fn link_id(link: &Field) -> String {
+    link.expression.map_or_else(|| format!("t.{}", link.column), |sql| format!("({sql})"))
 }
 
 /// Text that LIKE takes literally.

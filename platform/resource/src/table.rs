@@ -5,13 +5,20 @@ use serde_json::{Map, Value as JsonValue};
 use sqlx::types::Json;
 
 use crate::sql::Binds;
-use crate::{Field, Kind, Resource, Resources, Values, attachments};
+use crate::{Field, Kind, Resource, Resources, Values, attachments, lines, serial};
 
 /// Returns the new ids, in the order of `rows`.
 pub async fn insert(op: &mut Op, resource: &Resource, rows: &[&Values]) -> Result<Vec<Id>> {
     let mut binds = Binds::default();
-    let columns: String = written_columns(resource, rows.iter().copied()).map(|column| format!("{column}, ")).collect();
-    let records = binds.add(Json(rows.iter().map(|values| record(values)).collect::<Vec<_>>()));
+    let mut columns: String = written_columns(resource, rows.iter().copied()).map(|column| format!("{column}, ")).collect();
+    let mut records: Vec<_> = rows.iter().map(|values| record(values)).collect();
+    if let Some(prefix) = resource.number_prefix {
+        columns += "no, ";
+        for (record, number) in records.iter_mut().zip(serial::document_numbers(op, prefix, rows.len()).await?) {
+            record.insert("no".into(), number.into());
+        }
+    }
+    let records = binds.add(Json(records));
     let (table, by, at) = (resource.table, binds.add(&op.actor.username), binds.add(op.now()));
     let statement = format!(
         "INSERT INTO {table} ({columns}create_by, create_time) \
@@ -22,6 +29,7 @@ pub async fn insert(op: &mut Op, resource: &Resource, rows: &[&Values]) -> Resul
     let ids: Vec<Id> = ids.into_iter().map(|(id,)| id).collect();
     let written: Vec<_> = ids.iter().copied().zip(rows.iter().copied()).collect();
     replace_links(op, resource, &written).await?;
+    lines::replace(op, resource, &written).await?;
     attachments::replace(op, resource, &written).await?;
     Ok(ids)
 }
@@ -48,6 +56,7 @@ pub async fn update(op: &mut Op, resource: &Resource, rows: &[(Id, &Values)]) ->
     );
     binds.query(statement).execute(op.db()).await.map_err(|error| explain(op, resource, error, &changes))?;
     replace_links(op, resource, rows).await?;
+    lines::replace(op, resource, rows).await?;
     attachments::replace(op, resource, rows).await
 }
 
@@ -69,7 +78,7 @@ pub async fn delete(op: &mut Op, resource: &Resource, ids: &[Id]) -> Result<()> 
 }
 
 fn is_column(field: &Field) -> bool {
-    field.readable && field.expression.is_none() && !matches!(field.kind, Kind::Links { .. })
+    field.readable && field.expression.is_none() && !matches!(field.kind, Kind::Links { .. } | Kind::Lines(_))
 }
 
 fn written_columns<'a>(
@@ -125,7 +134,7 @@ fn explain(op: &Op, resource: &Resource, error: sqlx::Error, rows: &[&Values]) -
         let mut through = other
             .fields
             .iter()
-            .filter_map(|field| if let Kind::Links { through, .. } = field.kind { Some(through.name) } else { None });
+            .filter_map(|field| match field.kind { Kind::Links { through, .. } => Some(through.name), Kind::Lines(lines) => Some(lines.name), _ => None });
         refusal.table().is_some_and(|table| other.table == table || through.any(|name| name == table))
     };
     match Resources::of(op).0.iter().find(owns_table) {

@@ -3,7 +3,7 @@ use kernel::{Id, Time};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{Field, Kind, Wording};
+use crate::{Field, Kind, Line, Resource, Wording, districts};
 
 /// A field's value as it is stored.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -12,11 +12,13 @@ pub enum Value {
     Null,
     Text(String),
     Int(i64),
+    Decimal(f64),
     Bool(bool),
     Date(NaiveDate),
     Time(Time),
     Texts(Vec<String>),
     Ints(Vec<i64>),
+    Lines(Vec<Line>),
 }
 
 impl From<&str> for Value {
@@ -25,17 +27,36 @@ impl From<&str> for Value {
     }
 }
 
-impl From<i64> for Value {
-    fn from(number: i64) -> Self {
-        Self::Int(number)
+impl From<Id> for Value {
+    fn from(id: Id) -> Self {
+        Self::Int(id.0)
     }
 }
 
-impl From<bool> for Value {
-    fn from(flag: bool) -> Self {
-        Self::Bool(flag)
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
     }
 }
+
+macro_rules! conversions {
+    ($($variant:ident($type:ty) $($getter:ident)?),*) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                Self::$variant(value)
+            }
+        }
+
+        $(impl Value {
+            pub fn $getter(&self) -> Option<$type> {
+                if let Self::$variant(value) = self { Some(*value) } else { None }
+            }
+        })?
+    )*};
+}
+
+conversions!(Text(String), Int(i64) as_int, Decimal(f64) as_decimal, Bool(bool) as_bool, Date(NaiveDate) as_date,
+    Time(Time) as_time, Texts(Vec<String>), Lines(Vec<Line>));
 
 impl Value {
     /// Reads one value of `field` from API text. Links stay as text until they are resolved, and what
@@ -46,8 +67,14 @@ impl Value {
         match field.kind {
             Kind::Password => Ok(text.into()),
             Kind::Text | Kind::LongText | Kind::Color | Kind::File(_) | Kind::Files(_) => Ok(trimmed.into()),
-            Kind::Code | Kind::Link { .. } | Kind::Links { .. } => Ok(Self::Text(sheets::fold(text))),
+            Kind::Code | Kind::Codes | Kind::Link { .. } | Kind::Links { .. } => Ok(Self::Text(sheets::fold(text))),
             Kind::Integer | Kind::Id => trimmed.parse().map(Self::Int).map_err(|_| expected("整数")),
+            Kind::Decimal => {
+                let number = sheets::fold(text).parse::<f64>().ok().filter(|number| number.is_finite());
+                number.map(Self::Decimal).ok_or_else(|| expected(" 0.25 这样的数字"))
+            }
+            Kind::District | Kind::Districts => districts::find(trimmed).map(Self::from),
+            Kind::Lines(_) => Err("只能按包含的文字筛选".into()),
             Kind::Money => trimmed.parse().map(Self::Int).map_err(|_| expected("以分为单位的整数")),
             Kind::Boolean => match trimmed {
                 "true" | "1" => Ok(true.into()),
@@ -71,7 +98,8 @@ impl Value {
     /// What a field holds when nothing is entered.
     pub(crate) fn blank(field: &Field) -> Self {
         match field.kind {
-            Kind::Choices(_) | Kind::Files(_) => Self::Texts(Vec::new()),
+            _ if field.holds_texts() => Self::Texts(Vec::new()),
+ Kind::Lines(_) => Self::Lines(Vec::new()),
             Kind::Links { .. } => Self::Ints(Vec::new()),
             _ => Self::Null,
         }
@@ -83,6 +111,7 @@ impl Value {
             Self::Text(text) => text.is_empty(),
             Self::Texts(items) => items.is_empty(),
             Self::Ints(items) => items.is_empty(),
+Self::Lines(lines) => lines.is_empty(),
             _ => false,
         }
     }
@@ -113,8 +142,12 @@ impl Value {
         if let Self::Int(number) = self { vec![number.to_string()] } else { self.texts().to_vec() }
     }
 
-    pub fn as_int(&self) -> Option<i64> {
-        if let Self::Int(number) = self { Some(*number) } else { None }
+    pub fn as_id(&self) -> Option<Id> {
+        self.as_int().map(Id)
+    }
+
+    pub fn lines(&self) -> &[Line] {
+        if let Self::Lines(lines) = self { lines } else { &[] }
     }
 
     /// The texts of a list, the paths of files, or the texts of a link that has not been resolved yet.
@@ -132,11 +165,13 @@ impl Value {
             Self::Null => json!(null),
             Self::Text(text) => json!(text),
             Self::Int(number) => json!(number),
-            Self::Bool(flag) => json!(flag),
+Self::Decimal(number) => json!(number),
+Self::Bool(flag) => json!(flag),
             Self::Date(date) => json!(date),
             Self::Time(time) => json!(time.0),
             Self::Texts(texts) => json!(texts),
-            Self::Ints(numbers) => json!(numbers),
+Self::Ints(numbers) => json!(numbers),
+Self::Lines(lines) => json!(lines),
         }
     }
 
@@ -147,8 +182,9 @@ impl Value {
 
     /// The same, with choices in the tenant's own texts.
     pub(crate) fn worded(&self, field: &Field, wording: &Wording) -> Option<String> {
-        let named = |value: &str| {
-            field.dictionary().and_then(|choices| wording.text_of(choices, value)).unwrap_or(value).to_string()
+        let named = |value: &str| match field.kind {
+            Kind::District | Kind::Districts => districts::full_name(value).unwrap_or_else(|| value.into()),
+            _ => field.dictionary().and_then(|choices| wording.text_of(choices, value)).unwrap_or(value).to_string(),
         };
         match self {
             _ if self.is_blank() => None,
@@ -156,7 +192,9 @@ impl Value {
             Self::Text(text) => Some(named(text)),
             Self::Int(fen) if matches!(field.kind, Kind::Money) => Some(kernel::money::yuan(*fen)),
             Self::Int(number) => Some(named(&number.to_string())),
-            Self::Bool(flag) => Some(if *flag { "是" } else { "否" }.into()),
+Self::Decimal(number) => Some(number.to_string()),
+Self::Lines(lines) => Some(format!("{} 行", lines.len())),
+Self::Bool(flag) => Some(if *flag { "是" } else { "否" }.into()),
             Self::Date(date) => Some(date.to_string()),
             Self::Time(time) => Some(time.to_string()),
             Self::Texts(texts) => Some(texts.iter().map(|text| named(text)).collect::<Vec<_>>().join(",")),
@@ -170,6 +208,24 @@ impl Value {
 pub struct Values(pub(crate) Vec<(&'static Field, Value)>);
 
 impl Values {
+    /// Values that code has worked out, by field name. Links are ids. Panics on a name that is not declared.
+    pub fn of<'a>(resource: &'static Resource, values: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
+        Self::default().with(resource, values)
+    }
+
+    /// See [`Self::of`].
+    pub fn with<'a>(mut self, resource: &'static Resource, values: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
+        for (name, value) in values {
+            self.set(resource.field(name).unwrap_or_else(|| panic!("{} declares {name}", resource.base())), value);
+        }
+        self
+    }
+
+    /// Null when it is absent.
+    pub fn value(&self, name: &str) -> &Value {
+        self.get(name).unwrap_or(&Value::Null)
+    }
+
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.0.iter().find(|(field, _)| field.name == name).map(|(_, value)| value)
     }

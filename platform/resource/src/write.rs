@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::commands::check_state;
 use crate::read::{self, IdIn};
-use crate::{Resource, Resources, Row, Values, Verb, history, input, links, store};
+use crate::{Resource, Resources, Row, Value, Values, Verb, history, input, links, store, table};
 
 pub(crate) async fn add(op: &mut Op, params: Params) -> Result<Row> {
     let resource = Resources::current(op);
@@ -17,7 +17,19 @@ pub(crate) async fn add(op: &mut Op, params: Params) -> Result<Row> {
 pub async fn create(op: &mut Op, resource: &'static Resource, mut values: Values) -> Result<Row> {
     links::resolve(op, &mut values, None).await?;
     let id = store::insert(op, resource, &[&values]).await?[0];
-    history::record_change(op, resource, Verb::Add.title(), None, id).await
+    history::record_change(op, resource, resource.add_title, None, id).await
+}
+
+/// Adds a row that its owner's code has made, and starts its history. It checks no permission and no scope.
+pub async fn insert(op: &mut Op, resource: &'static Resource, action: &str, values: &Values) -> Result<Row> {
+    let id = table::insert_one(op, resource, values).await?;
+    history::record_change(op, resource, action, None, id).await
+}
+
+/// Sets fields of a locked row for its owner's code, outside the row's own commands, and records that.
+pub async fn change<const N: usize>(op: &mut Op, row: &Row, action: &str, values: [(&str, Value); N]) -> Result<Row> {
+    table::update(op, row.resource(), &[(row.id, &Values::of(row.resource(), values))]).await?;
+    history::record_change(op, row.resource(), action, Some(row), row.id).await
 }
 
 #[derive(Deserialize)]
@@ -33,7 +45,7 @@ pub async fn edit(op: &mut Op, params: Params) -> Result<Row> {
     if version.is_some_and(|version| version != row.version) {
         return Err(Error::conflict(format!("{}已被他人修改，请刷新后重试", resource.name_of(&row))).on("version"));
     }
-    check_state(&row, resource.editable, Verb::Edit.title())?;
+    check_state(op, &row, resource.editable, Verb::Edit.title()).await?;
     update(op, row, changes).await
 }
 
@@ -68,7 +80,7 @@ pub(crate) async fn delete_batch(op: &mut Op, DeleteBatchIn { ids: Ids(ids) }: D
         return Err(read::not_found(resource));
     }
     for row in &rows {
-        check_state(row, resource.deletable, Verb::Delete.title())?;
+        check_state(op, row, resource.deletable, Verb::Delete.title()).await?;
         store::delete(op, resource, &[row.id]).await.map_err(|mut error| {
             if let Some(rest) = error.message.strip_prefix(resource.noun) {
                 error.message = format!("{}{rest}", resource.name_of(row));

@@ -56,6 +56,7 @@ impl Node {
             .with(Gateway::default())
             .with(Monitor::default())
             .with(wiring::message_templates())
+            .with(wiring::messenger())
             .with(settings.private_hosts.clone())
             .with(Provisioner::new(installation.clone()));
         Ok(Self { app: Arc::new(app), bucket, private_cluster, installation, _local_s3: local_s3 })

@@ -5,9 +5,9 @@ use std::path::Path;
 use async_trait::async_trait;
 use kernel::files::{self, Object, ObjectStore};
 use kernel::{Catalog, Error, Result};
-use resource::{Area, Resources};
+use resource::{Area, Messenger, Resources};
 use storage::{Bucket, StorageError};
-use system::messaging::BuiltInTemplates;
+use system::messaging::{BellMessenger, BuiltInTemplates};
 
 pub fn declarations() -> (Catalog, Resources) {
     let business = [catalog::area(), network::area(), machines::area()].map(Area::reportable);
@@ -17,6 +17,10 @@ pub fn declarations() -> (Catalog, Resources) {
 /// An area that ships message templates of its own lists them here.
 pub(crate) fn message_templates() -> BuiltInTemplates {
     BuiltInTemplates::with(system::configuration::TEMPLATES)
+}
+
+pub(crate) fn messenger() -> Box<dyn Messenger> {
+    Box::new(BellMessenger)
 }
 
 pub(crate) struct S3Store(pub(crate) Bucket);

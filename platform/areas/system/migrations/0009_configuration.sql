@@ -66,12 +66,6 @@ CREATE TABLE sys_fill_rule (
 );
 CREATE UNIQUE INDEX sys_fill_rule_rule_code_key ON sys_fill_rule (lower(rule_code));
 
--- Counted by what stands before the number, not by rule, so no edit or deletion repeats a number.
-CREATE TABLE serial_number (
-    stem text PRIMARY KEY,
-    last bigint NOT NULL
-);
-
 CREATE TABLE sys_check_rule (
     id               bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     rule_name        text NOT NULL,

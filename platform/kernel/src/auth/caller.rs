@@ -49,7 +49,7 @@ impl Guard {
 
 pub(crate) struct Callers {
     users: VersionedCache<Id, (Arc<Actor>, Clock)>,
-    policies: PolicyCache,
+    pub(super) policies: PolicyCache,
 }
 
 impl Default for Callers {

@@ -14,7 +14,7 @@ pub struct RowIn {
 type Run = Arc<dyn for<'a> Fn(&'a mut Op, RowIn) -> BoxFuture<'a, Result<Id>> + Send + Sync>;
 
 pub(crate) enum Effect {
-    /// Sets `status`, and nothing else.
+    /// Sets `status`, and the row's fields that share a name with its input.
     Transition(&'static str),
     Run(Run),
     /// The area serves it, because it is more than one transaction.
@@ -29,9 +29,15 @@ pub(crate) struct Precondition {
     /// The states that a row must be in; none means any.
     pub(crate) states: &'static [&'static str],
     pub(crate) test: Option<RowTest>,
+    /// SQL over `t`, each with what to say of a row that fails it. [`Self::holds_for`] does not ask them.
+    pub(crate) conditions: &'static [(&'static str, &'static str)],
 }
 
 impl Precondition {
+    pub(crate) fn and(self, condition: &'static str, otherwise: &'static str) -> Self {
+        Self { conditions: [self.conditions, &[(condition, otherwise)]].concat().leak(), ..self }
+    }
+
     pub(crate) fn holds_for(self, row: &Row) -> bool {
         let in_state = self.states.is_empty() || row.status().is_some_and(|status| self.states.contains(&status.value));
         in_state && self.objection_to(row).is_none()
@@ -53,6 +59,8 @@ pub struct RowCommand {
     pub(crate) danger: bool,
     /// Filled in by the resource.
     pub(crate) permission: String,
+    pub(crate) awaited: bool,
+    pub(crate) is_decision: bool,
     one_at_a_time: bool,
 }
 
@@ -87,7 +95,7 @@ impl RowCommand {
             confirm: None,
             danger: false,
             permission: String::new(),
-            one_at_a_time: false,
+awaited: false, is_decision: false, one_at_a_time: false,
         }
     }
 
@@ -99,6 +107,24 @@ impl RowCommand {
     /// Refuses rows that fail the test. `otherwise` follows the row's name: `是内置的`.
     pub fn when(self, test: fn(&Row) -> bool, otherwise: &'static str) -> Self {
         Self { from: Precondition { test: Some((test, otherwise)), ..self.from }, ..self }
+    }
+
+    /// Refuses rows that fail SQL over `t`, in which `{user}`, `{username}`, `{dealer}`, `{now}` and
+    /// `{today}` stand for the call's. Pages offer it only where it passes. `otherwise` is as for [`Self::when`].
+    pub fn only_if(self, condition: &'static str, otherwise: &'static str) -> Self {
+        Self { from: self.from.and(condition, otherwise), ..self }
+    }
+
+    /// Rings the bell of those who may run it, whenever a row comes to one of its states.
+    pub fn awaited(self) -> Self {
+        Self { awaited: true, ..self }
+    }
+
+    /// Answers a request, by approving or rejecting it. Whoever made the row is told, and may not
+    /// run it unless the tenant allows that.
+    pub fn decision(self) -> Self {
+        let by_another = "t.create_by <> {username} OR EXISTS (SELECT FROM setting WHERE name = 'selfApproval' AND value = 'true')";
+        Self { is_decision: true, ..self.only_if(by_another, "是您自己提交的") }
     }
 
     pub fn fields(self, fields: impl IntoIterator<Item = Field>) -> Self {
@@ -120,7 +146,7 @@ impl RowCommand {
 
     /// A bulk run stores its input in a job, so a command that takes a password has none; nor can rows share a file.
     pub(crate) fn runs_in_bulk(&self) -> bool {
-        let is_for_one = |field: &Field| matches!(field.kind, Kind::Password | Kind::File(_) | Kind::Files(_));
+        let is_for_one = |field: &Field| matches!(field.kind, Kind::Password | Kind::File(_) | Kind::Files(_) | Kind::Codes | Kind::Lines(_));
         !self.one_at_a_time && !self.fields.iter().any(is_for_one)
     }
 }

@@ -12,6 +12,8 @@ pub enum Kind {
     Color,
     Password,
     Integer,
+    /// A measurement, in a `double precision` column.
+    Decimal,
     Money,
     Boolean,
     Date,
@@ -20,6 +22,12 @@ pub enum Kind {
     Id,
     Choice(&'static Dictionary),
     Choices(&'static Dictionary),
+    /// A GB/T 2260 code, of a province, a city or a county.
+    District,
+    Districts,
+    /// Identifiers that are scanned or pasted, each once and in the order given.
+    Codes,
+    Lines(&'static LineTable),
     /// The path of an upload, in a `text` column.
     File(FileRule),
     /// Several, in a `text[]` column.
@@ -40,6 +48,15 @@ pub struct LinkTable {
     pub name: &'static str,
     pub owner: &'static str,
     pub member: &'static str,
+}
+
+/// The table of a field's lines. Beside `owner` and the fields' columns it has `position`.
+#[derive(Debug)]
+pub struct LineTable {
+    pub name: &'static str,
+    pub owner: &'static str,
+    /// Plain values and single links: no lists, files or guarded fields.
+    pub fields: Vec<Field>,
 }
 
 /// A rule on a text value. Its refusal follows the field's label: `应为 15 位数字`.
@@ -65,11 +82,18 @@ pub struct Field {
     pub(crate) extensible: bool,
     pub(crate) zero_is_none: bool,
     pub(crate) filter: bool,
+    /// The title of the tab, in the target's detail view, that lists the rows linking to it.
+    pub(crate) tab: Option<&'static str>,
     pub(crate) searchable: bool,
     /// The permission without which it is masked.
     pub(crate) guard: Option<&'static str>,
     pub(crate) audience: Audience,
     pub(crate) default: Option<Value>,
+    pub(crate) suggestion: Option<fn(&Context) -> Value>,
+    /// SQL over a link's target `t`, and what to say of one that fails it.
+    pub(crate) selectable: Option<(&'static str, &'static str)>,
+    /// The resource whose keys it holds.
+    pub(crate) refers_to: Option<&'static str>,
     pub(crate) max_length: usize,
     pub(crate) range: (i64, i64),
     pub(crate) check: Option<Check>,
@@ -101,15 +125,16 @@ impl Field {
             on_edit: true,
             expression: None,
             readable: !matches!(kind, Kind::Password),
-            listed: !matches!(kind, Kind::Id),
+            listed: !matches!(kind, Kind::Id | Kind::Lines(_)),
             importable: None,
             extensible: false,
             zero_is_none: false,
-            filter: false,
+filter: false, tab: None,
             searchable: false,
             guard: None,
             audience: Audience::Everyone,
             default: None,
+ suggestion: None, selectable: None, refers_to: None,
             max_length: if matches!(kind, Kind::LongText) { 2_000 } else { 128 },
             range: (0, if matches!(kind, Kind::Money) { kernel::money::MAX_FEN } else { i32::MAX.into() }),
             check: None,
@@ -120,7 +145,8 @@ impl Field {
     }
 
     constructors!(text => Text, long_text => LongText, code => Code, color => Color, password => Password,
-        integer => Integer, money => Money, boolean => Boolean, date => Date, time => Time, id => Id);
+        integer => Integer, money => Money, boolean => Boolean, date => Date, time => Time, id => Id,
+        decimal => Decimal, district => District, districts => Districts, codes => Codes);
 
     pub fn choice(column: &'static str, label: &'static str, dictionary: &'static Dictionary) -> Self {
         Self::new(column, label, Kind::Choice(dictionary))
@@ -155,6 +181,17 @@ impl Field {
         Self::new(name, label, Kind::Links { target, through })
     }
 
+    /// `table` is the lines' table and its column for the row's id. A command's input, which is not stored, needs none.
+    pub fn lines(
+        name: &'static str,
+        label: &'static str,
+        (table, owner): (&'static str, &'static str),
+        fields: impl IntoIterator<Item = Field>,
+    ) -> Self {
+        let table = LineTable { name: table, owner, fields: fields.into_iter().collect() };
+        Self::new(name, label, Kind::Lines(Box::leak(Box::new(table))))
+    }
+
     pub fn named(self, name: &str) -> Self {
         Self { name: name.into(), text_name: format!("{name}_dictText"), ..self }
     }
@@ -182,7 +219,7 @@ impl Field {
         Self { readable: false, on_edit: false, ..self }
     }
 
-    /// Worked out by SQL over the row `t`, where `{now}` is the tenant's time.
+    /// Worked out by SQL over the row `t`, where `{now}` and `{today}` are the tenant's time.
     pub fn computed(self, expression: &'static str) -> Self {
         Self { expression: Some(expression), ..self.read_only() }
     }
@@ -212,6 +249,11 @@ impl Field {
         Self { filter: true, ..self }
     }
 
+    /// For a link: the target's detail view gets a tab of the rows that link to it.
+    pub fn tab_in_target(self, title: &'static str) -> Self {
+        Self { tab: Some(title), ..self }
+    }
+
     /// Searched by `keyword`.
     pub fn searchable(self) -> Self {
         Self { searchable: true, ..self }
@@ -229,6 +271,30 @@ impl Field {
 
     pub fn default(self, value: impl Into<Value>) -> Self {
         Self { default: Some(value.into()), ..self }
+    }
+
+    /// A default that depends on the call. A link's is its id as text.
+    pub fn default_from(self, suggestion: fn(&Context) -> Value) -> Self {
+        Self { suggestion: Some(suggestion), ..self }
+    }
+
+    pub fn default_today(self) -> Self {
+        self.default_from(|context| context.clock.today().into())
+    }
+
+    /// For a link to dealers: a dealer's login need not name itself.
+    pub fn default_own_dealer(self) -> Self {
+        self.default_from(|context| context.actor.dealer_id.map(|id| id.to_string()).into())
+    }
+
+    /// Narrows a link to the targets `t` that pass `condition`. `otherwise` follows one's name: `未营业`.
+    pub fn selectable_where(self, condition: &'static str, otherwise: &'static str) -> Self {
+        Self { selectable: Some((condition, otherwise)), ..self }
+    }
+
+    /// For text that holds keys of the resource `base`, so that pages link each to its row.
+    pub fn refers_to(self, base: &'static str) -> Self {
+        Self { refers_to: Some(base), ..self }
     }
 
     pub fn max_length(self, max_length: usize) -> Self {
@@ -263,7 +329,7 @@ impl Field {
     }
 
     pub(crate) fn is_importable(&self) -> bool {
-        self.importable.unwrap_or(self.on_add && self.readable && self.file_rule().is_none())
+        self.importable.unwrap_or(self.on_add && self.readable && self.file_rule().is_none() && self.line_fields().is_empty())
     }
 
     pub(crate) fn is_textual(&self) -> bool {
@@ -275,6 +341,23 @@ impl Field {
             Kind::Link { target, .. } | Kind::Links { target, .. } => Some(target),
             _ => None,
         }
+    }
+
+    pub(crate) fn is_by_code(&self) -> bool {
+        matches!(self.kind, Kind::Link { by_code: true, .. })
+    }
+
+    /// Whether its column is a `text[]`.
+    pub(crate) fn holds_texts(&self) -> bool {
+        matches!(self.kind, Kind::Choices(_) | Kind::Files(_) | Kind::Districts | Kind::Codes)
+    }
+
+    pub(crate) fn line_fields(&self) -> &'static [Field] {
+        if let Kind::Lines(table) = self.kind { &table.fields } else { &[] }
+    }
+
+    pub(crate) fn suggested(&self, context: &Context) -> Option<Value> {
+        self.suggestion.map(|suggest| suggest(context)).filter(|value| !value.is_blank())
     }
 
     pub fn file_rule(&self) -> Option<FileRule> {

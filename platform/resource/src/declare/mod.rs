@@ -10,7 +10,7 @@ mod scope;
 pub(crate) use command::{Effect, Precondition};
 pub use command::{RowCommand, RowIn};
 pub use dictionary::{Dictionary, Entry};
-pub use field::{Field, Kind, LinkTable};
+pub use field::{Field, Kind, LineTable, LinkTable};
 pub use file_rule::FileRule;
 pub use resource::{Resource, Verb, Writer};
 pub use scope::{Rule, Scope};

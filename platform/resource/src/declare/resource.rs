@@ -69,6 +69,12 @@ pub struct Resource {
     pub(crate) only: Option<&'static str>,
     pub(crate) empty_hint: Option<&'static str>,
     pub(crate) parent_name: Option<&'static str>,
+    pub(crate) number_prefix: Option<&'static str>,
+    pub(crate) steps: &'static [&'static str],
+    pub(crate) add_title: &'static str,
+    /// Another page that shows a row by its key: the address up to the key, and its permission.
+    pub(crate) shown_at: Option<(&'static str, &'static str)>,
+    pub(crate) settings: Vec<&'static Field>,
     pub(crate) is_log: bool,
     pub(crate) integer_id: bool,
     pub(crate) reportable: bool,
@@ -95,7 +101,7 @@ impl Resource {
             only: None,
             empty_hint: None,
             parent_name: None,
-            is_log: false,
+number_prefix: None, steps: &[], add_title: Verb::Add.title(), shown_at: None, settings: Vec::new(), is_log: false,
             integer_id: false,
             reportable: false,
         }
@@ -150,6 +156,40 @@ impl Resource {
     /// See [`RowCommand::when`].
     pub fn deletable_when(self, test: fn(&Row) -> bool, otherwise: &'static str) -> Self {
         Self { deletable: Precondition { test: Some((test, otherwise)), ..self.deletable }, ..self }
+    }
+
+    /// See [`RowCommand::only_if`].
+    pub fn editable_if(self, condition: &'static str, otherwise: &'static str) -> Self {
+        Self { editable: self.editable.and(condition, otherwise), ..self }
+    }
+
+    pub fn deletable_if(self, condition: &'static str, otherwise: &'static str) -> Self {
+        Self { deletable: self.deletable.and(condition, otherwise), ..self }
+    }
+
+    /// Makes it a document: its first field is 单号, in the column `no`, as `<prefix>YYYYMMDD0001`.
+    pub fn numbered(self, prefix: &'static str) -> Self {
+        Self { number_prefix: Some(prefix), ..self.key("no") }
+    }
+
+    /// The states on the way to a good end, which its detail view shows as progress.
+    pub fn steps(self, steps: &'static [&'static str]) -> Self {
+        Self { steps, ..self }
+    }
+
+    /// What its page calls adding a row: 申请换新.
+    pub fn add_title(self, add_title: &'static str) -> Self {
+        Self { add_title, ..self }
+    }
+
+    /// Sends links that name a row by its key to `address` followed by that key, for those who hold `permission`.
+    pub fn shown_at(self, address: &'static str, permission: &'static str) -> Self {
+        Self { shown_at: Some((address, permission)), ..self }
+    }
+
+    /// The [`crate::Setting`]s that govern it, which 业务设置 lists under its title.
+    pub fn settings(self, settings: impl IntoIterator<Item = &'static Field>) -> Self {
+        Self { settings: settings.into_iter().collect(), ..self }
     }
 
     /// Opens with another page's permission, as items do with their dictionary's. It has no menu
@@ -222,7 +262,8 @@ impl Resource {
         self.key_field().unwrap_or_else(|| self.title_field())
     }
 
-    pub(crate) fn name_of(&self, row: &Row) -> String {
+    /// `机器「A1」`
+    pub fn name_of(&self, row: &Row) -> String {
         format!("{}「{}」", self.noun, row.shown(self.label_field()).unwrap_or_default())
     }
 }

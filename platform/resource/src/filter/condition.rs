@@ -24,14 +24,14 @@ pub(super) fn condition(context: &Context, field: &Field, test: &Test, binds: &m
         return Ok(format!("({equal}) IS NOT TRUE"));
     }
     let sql = match field.kind {
-        Kind::Link { .. } => link(context, field, &format!("t.{}", field.column), test, binds),
+        Kind::Link { .. } => link(context, field, &sql::stored(context, field, binds), test, binds),
         Kind::Links { through, .. } => {
             link(context, field, &format!("j.{}", through.member), test, binds).map(|member| {
                 format!("EXISTS (SELECT FROM {} j WHERE j.{} = t.id AND {member})", through.name, through.owner)
             })
         }
-        Kind::Choices(_) | Kind::Files(_) => scalar(field, "item", test, binds)
-            .map(|item| format!("EXISTS (SELECT FROM unnest(t.{}) item WHERE {item})", field.column)),
+        _ if field.holds_texts() => scalar(field, "item", test, binds)
+            .map(|item| format!("EXISTS (SELECT FROM unnest({}) item WHERE {item})", sql::stored(context, field, binds))),
         _ => scalar(field, &sql::stored(context, field, binds), test, binds),
     };
     sql.map_err(|reason| Error::field(&field.name, format!("筛选条件有误：{}{reason}", field.label)))
@@ -104,7 +104,11 @@ fn compare(
         (_, parsed) => parsed.map_err(unreadable)?,
     };
     Ok(match field.kind {
-        Kind::Code => format!("lower({sql}) {sign} lower({})", binds.value(&value)),
+        // A province stands for everything in it.
+        Kind::District | Kind::Districts if comparison == Comparison::Eq => {
+            format!("starts_with({sql}, district_stem({}))", binds.value(&value))
+        }
+        Kind::Code | Kind::Codes => format!("lower({sql}) {sign} lower({})", binds.value(&value)),
         _ => format!("{sql} {sign} {}", binds.value(&value)),
     })
 }

@@ -71,6 +71,7 @@ impl Import {
         }
         let mut defaults = input::parse_given(context, fields.iter().copied(), &defaults)?;
         defaults.0.retain(|(_, value)| !value.is_blank());
+        fields.iter().for_each(|field| input::suggest(context, &mut defaults, field));
 
         let queue = if tokio::fs::metadata(path).await?.len() > LARGE_FILE_BYTES { &LARGE_FILES } else { &SMALL_FILES };
         let wording = Wording::of_flow(context).await?;

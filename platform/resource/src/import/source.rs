@@ -125,11 +125,12 @@ fn value(field: &Field, cell: &Cell, wording: &Wording) -> Result<Value, String>
         Kind::Date => Value::Date(cell.date().map_err(unreadable)?),
         Kind::Time => Value::Time(kernel::Time::from_beijing(cell.date_time().map_err(unreadable)?)),
         Kind::Choices(_) => input::list(field, cell.list().map_err(unreadable)?.iter().map(|item| choice(item)))?,
-        Kind::Links { .. } | Kind::Files(_) => {
+        Kind::Links { .. } | Kind::Files(_) | Kind::Districts | Kind::Codes => {
             input::list(field, cell.list().map_err(unreadable)?.iter().map(|item| Value::parse(field, item)))?
         }
         Kind::Code | Kind::Link { .. } => Value::Text(cell.code().map_err(unreadable)?),
-        Kind::Color => Value::parse(field, &cell.code().map_err(unreadable)?)?,
+        Kind::Decimal | Kind::District | Kind::Lines(_) => Value::parse(field, &cell.shown())?,
+Kind::Color => Value::parse(field, &cell.code().map_err(unreadable)?)?,
         Kind::Choice(_) => choice(&cell.code().map_err(unreadable)?)?,
     };
     if value.texts().iter().any(|text| text.contains('\0')) {

@@ -42,6 +42,8 @@ fn column(context: &Context, field: &Field, wording: &Wording) -> OutColumn {
         Kind::Boolean => (None, vec!["是", "否"]),
         Kind::Choice(_) => (None, wording.texts(field)),
         Kind::Choices(_) => (Some(format!("可填{}，多个用逗号分隔", wording.texts(field).join("、"))), Vec::new()),
+        Kind::District => (Some("如 浙江省杭州市西湖区，或 330106".into()), Vec::new()),
+        Kind::Districts => (Some("如 浙江省杭州市，多个用逗号分隔".into()), Vec::new()),
         Kind::Link { .. } => (Some(linked()), Vec::new()),
         Kind::Links { .. } => (Some(format!("{}，多个用逗号分隔", linked())), Vec::new()),
         _ => (None, Vec::new()),

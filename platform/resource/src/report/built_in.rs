@@ -69,7 +69,7 @@ pub async fn page(
 fn kind_of(field: &Field) -> CellKind {
     match field.kind {
         Kind::Id => CellKind::Id,
-        Kind::Integer => CellKind::Number,
+        Kind::Integer | Kind::Decimal => CellKind::Number,
         Kind::Money => CellKind::Money,
         Kind::Date => CellKind::Date,
         Kind::Time => CellKind::Time,

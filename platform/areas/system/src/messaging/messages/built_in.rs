@@ -28,6 +28,14 @@ pub static APPROVAL_DECIDED: Template = Template {
     samples: &[("document", "退货单 RT-0058"), ("outcome", "已通过"), ("actor", "李强")],
 };
 
+pub(in crate::messaging) static AWAITING: Template = Template {
+    code: "awaiting",
+    channel: Channel::Bell,
+    title: "${document}等待您${step}",
+    content: "${actor}办理了${document}，下一步请您${step}。",
+    samples: &[("document", "发货单 FH202603020001"), ("step", "收货"), ("actor", "王敏")],
+};
+
 pub static WARNING: Template = Template {
     code: "warning",
     channel: Channel::Bell,
@@ -55,7 +63,7 @@ pub struct BuiltInTemplates(Vec<&'static Template>);
 impl BuiltInTemplates {
     /// Those of this area, and `others`.
     pub fn with(others: impl IntoIterator<Item = &'static Template>) -> Self {
-        let own = [&ASSIGNED, &APPROVAL_REQUESTED, &APPROVAL_DECIDED, &WARNING, &CODE_BY_SMS, &CODE_BY_MAIL];
+        let own = [&ASSIGNED, &APPROVAL_REQUESTED, &APPROVAL_DECIDED, &AWAITING, &WARNING, &CODE_BY_SMS, &CODE_BY_MAIL];
         Self(own.into_iter().chain(crate::account::TEMPLATES).chain(others).collect())
     }
 

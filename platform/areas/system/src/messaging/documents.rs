@@ -1,0 +1,28 @@
+//! News of documents, on the bell.
+
+use async_trait::async_trait;
+use kernel::{Id, Op, Result};
+use resource::{Messenger, News, Row};
+
+use super::messages::built_in::{APPROVAL_DECIDED, APPROVAL_REQUESTED, AWAITING};
+use super::{Document, Recipient, send};
+
+pub struct BellMessenger;
+
+#[async_trait]
+impl Messenger for BellMessenger {
+    async fn tell(&self, op: &mut Op, users: &[Id], row: &Row, news: News<'_>) -> Result<()> {
+        let (name, page) = (row.resource().name_of(row), row.resource().address_of(row.id));
+        let (template, name_of_step, step) = match news {
+            News::AwaitsDecision => (&APPROVAL_REQUESTED, "step", "审批".into()),
+            News::Awaits(step) => (&AWAITING, "step", step.into()),
+            News::Decided(step) => (&APPROVAL_DECIDED, "outcome", format!("已{step}")),
+        };
+        let actor = op.actor.clone();
+        let values = [("document", name.as_str()), ("actor", &actor.realname), (name_of_step, &step)];
+        for user in users {
+            send(op, template, Recipient::User(*user), &values, Some(Document { id: row.id, page: &page })).await?;
+        }
+        Ok(())
+    }
+}

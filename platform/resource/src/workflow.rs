@@ -1,0 +1,91 @@
+//! Telling people that a document waits for them, or has been decided.
+
+use async_trait::async_trait;
+use kernel::auth::{GrantingRole, KEY_USER_PREFIX};
+use kernel::{Id, Op, Result};
+use policies::RoleScope;
+
+use crate::sql::{self, Binds};
+use crate::{Row, RowCommand, Rule};
+
+#[derive(Clone, Copy)]
+pub enum News<'a> {
+    AwaitsDecision,
+    /// The document waits for the command with this title.
+    Awaits(&'a str),
+    /// Its request was answered by the command with this title.
+    Decided(&'a str),
+}
+
+/// How news reaches people. Messages are the system area's, so the server wires it in.
+#[async_trait]
+pub trait Messenger: Send + Sync {
+    async fn tell(&self, op: &mut Op, users: &[Id], row: &Row, news: News<'_>) -> Result<()>;
+}
+
+async fn tell(op: &mut Op, mut users: Vec<Id>, row: &Row, news: News<'_>) -> Result<()> {
+    users.retain(|user| Some(*user) != op.actor.user_id);
+    let app = op.app.clone();
+    app.service::<Box<dyn Messenger>>().tell(op, &users, row, news).await
+}
+
+/// Call it after every change: it acts when the row has newly come to a state that someone must move it from.
+pub(crate) async fn announce(op: &mut Op, before: Option<&Row>, after: &Row) -> Result<()> {
+    for command in after.resource().commands.iter().filter(|command| command.awaited) {
+        if command.from.holds_for(after) && !before.is_some_and(|before| command.from.holds_for(before)) {
+            let takers = takers(op, after, command).await?;
+            let news = if command.is_decision { News::AwaitsDecision } else { News::Awaits(command.title) };
+tell(op, takers, after, news).await?;
+        }
+    }
+    Ok(())
+}
+
+pub(crate) async fn tell_requester(op: &mut Op, row: &Row, command: &RowCommand) -> Result<()> {
+    let requester = sqlx::query_scalar("SELECT id FROM sys_user WHERE username = $1");
+    let requester = requester.bind(row.value("createBy").as_text()).fetch_all(op.db()).await?;
+    tell(op, requester, row, News::Decided(command.title)).await
+}
+
+/// The users who may run the command on this row. Those who may only because they may do
+/// everything are left in peace, unless there is nobody else.
+async fn takers(op: &mut Op, row: &Row, command: &RowCommand) -> Result<Vec<Id>> {
+    let (resource, context, mut binds) = (row.resource(), op.context(), Binds::default());
+    let granting = op.roles_granting(&command.permission).await?;
+    let ids = |keep: &dyn Fn(&GrantingRole) -> bool| {
+        granting.iter().filter(|role| keep(role)).map(|role| role.id).collect::<Vec<_>>()
+    };
+    let for_taker = |template: &str| {
+        let template = template.replace("{user}", "taker.id").replace("{username}", "taker.username");
+        format!("({})", template.replace("{dealer}", "taker.dealer_id"))
+    };
+    let rule = |rule| match rule {
+        Rule::Everything => "TRUE".into(),
+        Rule::Nothing => "FALSE".into(),
+        Rule::Where(template) => for_taker(template),
+    };
+    let scope = resource.scope;
+    let rules = [
+        (RoleScope::All, Rule::Everything),
+        (RoleScope::Areas, scope.areas),
+        (RoleScope::Company, scope.dealer),
+        (RoleScope::Own, scope.own),
+    ];
+    let reached = rules.map(|(scope, applies)| {
+        format!("held.role_id = ANY({}) AND {}", binds.add(ids(&|role| role.scope == scope)), rule(applies))
+    });
+    let mut all = vec![format!("({})", reached.join(" OR ")), format!("(taker.dealer_id IS NULL OR {})", rule(scope.dealer))];
+    all.push(format!("NOT starts_with(taker.username, {})", binds.add(KEY_USER_PREFIX)));
+    all.extend(command.from.conditions.iter().map(|(condition, _)| for_taker(condition)));
+    let statement = format!(
+        "SELECT taker.id, bool_and(held.role_id = ANY({})) FROM {} t, sys_user taker \
+         JOIN sys_user_role held ON held.user_id = taker.id WHERE t.id = {} AND taker.status = 1 AND {} GROUP BY taker.id",
+        binds.add(ids(&|role| role.grants_everything)),
+        resource.table,
+        binds.add(row.id),
+        sql::fill(&context, &all.join(" AND "), &mut binds),
+    );
+    let found: Vec<(Id, bool)> = binds.query_as(statement).fetch_all(op.db()).await?;
+    let only_those = found.iter().all(|(_, does_everything)| *does_everything);
+    Ok(found.into_iter().filter(|(_, does_everything)| only_those || !does_everything).map(|(id, _)| id).collect())
+}
