@@ -4,8 +4,8 @@ use kernel::{Error, Id, Op, Params, Result};
 
 use crate::declare::{Effect, Precondition};
 use crate::read::{self, IdIn};
-use crate::{Resource, Resources, Row, RowCommand, RowIn, Values, attachments, history, input, links, table, workflow};
 use crate::sql::{self, Binds};
+use crate::{Resource, Resources, Row, RowCommand, RowIn, Values, attachments, history, input, links, table, workflow};
 
 pub(crate) async fn serve(op: &mut Op, params: Params) -> Result<Row> {
     let resource = Resources::current(op);
@@ -32,25 +32,30 @@ pub async fn run_command(op: &mut Op, resource: &'static Resource, name: &str, i
     }
     let answer = match &command.effect {
         Effect::Transition(status) => {
-            let stored = input.0.iter().filter(|(field, _)| resource.field(&field.name).is_some());
-            let stored = stored.map(|(field, value)| (field.name.as_str(), value.clone()));
-            let changes = Values::of(resource, stored.chain([("status", (*status).into())]));
-            table::update(op, resource, &[(id, &changes)]).await.map(|()| id)?
+            table::update(op, resource, &[(id, &transition(resource, status, &input))]).await.map(|()| id)?
         }
         Effect::Run(run) => run(op, RowIn { row: before.clone(), input: input.clone() }).await?,
         Effect::Endpoint(_) => unreachable!("its own endpoint serves it, and it never runs in bulk"),
     };
     let is_own = command.is_decision && before.value("createBy").as_text() == Some(&op.actor.username);
     let action = if is_own { format!("{}（自行审批）", command.title) } else { command.title.into() };
-    let after = history::record_command(op, resource, &action, (answer == id).then_some(&before), answer, &input).await?;
+    let after =
+        history::record_command(op, resource, &action, (answer == id).then_some(&before), answer, &input).await?;
     if command.is_decision {
         workflow::tell_requester(op, &after, command).await?;
     }
     Ok(after)
 }
 
+fn transition(resource: &'static Resource, status: &str, input: &Values) -> Values {
+    let stored = input.0.iter().filter(|(field, _)| resource.field(&field.name).is_some());
+    let stored = stored.map(|(field, value)| (field.name.as_str(), value.clone()));
+    Values::of(resource, stored.chain([("status", status.into())]))
+}
+
 pub(crate) async fn check_state(op: &mut Op, row: &Row, allowed: Precondition, action: &str) -> Result<()> {
-    let refusal = |objection: &str| Err(Error::conflict(format!("{}{objection}，不能{action}", row.resource().name_of(row))));
+    let refusal =
+        |objection: &str| Err(Error::conflict(format!("{}{objection}，不能{action}", row.resource().name_of(row))));
     if let Some(objection) = allowed.objection_to(row) {
         return refusal(objection);
     }

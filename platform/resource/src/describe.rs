@@ -107,7 +107,10 @@ enum FieldKind {
     Id,
     Choice,
     Choices,
- District, Districts, Codes, Lines,
+    District,
+    Districts,
+    Codes,
+    Lines,
     File,
     Files,
     Link,
@@ -160,7 +163,9 @@ pub(crate) async fn describe(context: &Context, _: NoInput) -> Result<ResourceDe
         verbs: verbs.chain((!resource.is_log).then_some("history")).collect(),
         commands: commands.collect(),
         import_limits: ImportLimits { max_rows: sheets::MAX_ROWS, max_bytes: sheets::MAX_BYTES },
- add_title: resource.add_title, steps: resource.steps, related: related(context, resource),
+        add_title: resource.add_title,
+        steps: resource.steps,
+        related: related(context, resource),
     })
 }
 
@@ -186,7 +191,11 @@ fn href(context: &Context, field: &Field) -> Option<String> {
     let by_code = field.is_by_code() || field.refers_to.is_some();
     match target.shown_at {
         Some((address, permission)) if by_code && context.actor.holds(permission) => Some(address.into()),
-        _ if target.viewer(context).is_err() || !context.app.catalog.pages.iter().any(|page| page.base == target.base()) => None,
+        _ if target.viewer(context).is_err()
+            || !context.app.catalog.pages.iter().any(|page| page.base == target.base()) =>
+        {
+            None
+        }
         _ if by_code => Some(format!("{}?keyword=", target.page.path)),
         _ => Some(format!("{}?open=", target.page.path)),
     }
@@ -212,11 +221,15 @@ pub(crate) fn field(context: Option<&Context>, field: &'static Field, wording: &
         importable: field.is_importable(),
         options: options.collect(),
         max_length: field.is_textual().then_some(field.max_length),
-        default_value: context.and_then(|context| field.suggested(context)).as_ref().or(field.default.as_ref()).map(Value::to_json),
+        default_value: context
+            .and_then(|context| field.suggested(context))
+            .as_ref()
+            .or(field.default.as_ref())
+            .map(Value::to_json),
         help: field.help,
         by_code: field.is_by_code(),
- href: context.and_then(|context| href(context, field)),
- fields: field.line_fields().iter().map(|column| self::field(context, column, wording)).collect(),
+        href: context.and_then(|context| href(context, field)),
+        fields: field.line_fields().iter().map(|column| self::field(context, column, wording)).collect(),
         files: field.file_rule().map(FileLimits::from),
     }
 }
@@ -229,7 +242,11 @@ fn kind(kind: Kind) -> FieldKind {
         Kind::Color => FieldKind::Color,
         Kind::Password => FieldKind::Password,
         Kind::Integer => FieldKind::Integer,
-Kind::Decimal => FieldKind::Decimal, Kind::District => FieldKind::District, Kind::Districts => FieldKind::Districts, Kind::Codes => FieldKind::Codes, Kind::Lines(_) => FieldKind::Lines,
+        Kind::Decimal => FieldKind::Decimal,
+        Kind::District => FieldKind::District,
+        Kind::Districts => FieldKind::Districts,
+        Kind::Codes => FieldKind::Codes,
+        Kind::Lines(_) => FieldKind::Lines,
         Kind::Money => FieldKind::Money,
         Kind::Boolean => FieldKind::Boolean,
         Kind::Date => FieldKind::Date,

@@ -101,7 +101,8 @@ mod tests {
 
     #[test]
     fn a_district_is_found_as_people_write_it() {
-        for text in ["330106", "浙江省杭州市西湖区", "浙江/杭州/西湖区", "杭州西湖", "浙江省 西湖区"] {
+        for text in ["330106", "浙江省杭州市西湖区", "浙江/杭州/西湖区", "杭州西湖", "浙江省 西湖区"]
+        {
             assert_eq!(find(text), Ok("330106"), "{text}");
         }
         assert_eq!([find("北京市"), find("北京朝阳区"), find("湖北省仙桃市")], ["110000", "110105", "429004"].map(Ok));

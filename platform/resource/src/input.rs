@@ -89,8 +89,14 @@ pub(crate) fn list(field: &Field, items: impl Iterator<Item = Result<Value, Stri
     if let Kind::Codes = field.kind {
         let mut seen = HashSet::new();
         texts.retain(|code| !code.is_empty() && seen.insert(code.to_lowercase()));
-        texts.iter().try_for_each(|code| check_text(field, code).map_err(|reason| format!("「{code:.40}」{reason}")))?;
-        return if texts.len() > MAX_CODES { Err(format!("一次不能超过 {MAX_CODES} 个")) } else { Ok(texts.into()) };
+        texts
+            .iter()
+            .try_for_each(|code| check_text(field, code).map_err(|reason| format!("「{code:.40}」{reason}")))?;
+        return if texts.len() > MAX_CODES {
+            Err(format!("一次不能超过 {MAX_CODES} 个"))
+        } else {
+            Ok(texts.into())
+        };
     }
     // Files stay in the order that the user gave them.
     if let Kind::Files(rule) = field.kind {

@@ -37,22 +37,23 @@ mod write;
 pub use built_in::BuiltIn;
 pub use commands::run_command;
 pub use declare::{
-    Dictionary, Entry, Field, FileRule, Kind, LineTable, LinkTable, Resource, RowCommand, RowIn, Rule, Scope, Verb, Writer,
+    Dictionary, Entry, Field, FileRule, Kind, LineTable, LinkTable, Resource, RowCommand, RowIn, Rule, Scope, Verb,
+    Writer,
 };
 pub use describe::{FieldDescription, FileLimits, describe_fields};
 pub use export::{NO_DATA, XLSX, check_export, export_to_upload, unwritable};
 pub use history::{record_change, record_note};
 pub use input::parse_new;
+pub use lines::{Line, line_refusal};
 pub use links::resolve as resolve_links;
 pub use lookup::{Branch, Lookup};
-pub use lines::{Line, line_refusal};
-pub use serial::next_serials;
-pub use settings::Setting;
-pub use workflow::{Messenger, News};
-pub use read::{find, find_unscoped, find_many, list_all, list_where, lock, not_found};
+pub use read::{find, find_many, find_unscoped, list_all, list_where, lock, not_found};
 pub use registry::{Area, Resources, assemble};
 pub use row::{Row, State};
+pub use serial::next_serials;
+pub use settings::Setting;
 pub use sql::{Binds, within_scope};
 pub use value::{Value, Values};
 pub use wording::{Choice, Wording};
+pub use workflow::{Messenger, News};
 pub use write::{change, create, edit, insert, update};

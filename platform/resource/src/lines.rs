@@ -96,7 +96,12 @@ pub(crate) type Selected = Json<Vec<Vec<(JsonValue, Option<String>, Option<Strin
 pub(crate) fn decode(table: &LineTable, selected: Option<Selected>) -> Cell {
     let lines = selected.into_iter().flat_map(|lines| lines.0).map(|line| {
         let cells = table.fields.iter().zip(line);
-        cells.map(|(field, (value, title, code))| Cell { value: value_of(field, value), title, code, ..Cell::default() })
+        cells.map(|(field, (value, title, code))| Cell {
+            value: value_of(field, value),
+            title,
+            code,
+            ..Cell::default()
+        })
     });
     let lines: Vec<Vec<Cell>> = lines.map(Iterator::collect).collect();
     let values = lines.iter().map(|line| Line::of(table.fields.iter().zip(line.iter().map(|cell| cell.value.clone()))));

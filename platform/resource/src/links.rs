@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use kernel::{Error, Op, Result};
+use kernel::{Context, Error, Op, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -78,7 +78,7 @@ impl Resolver {
             }
         }
         let objection = field.selectable.map_or("已停用", |(_, otherwise)| otherwise);
-Ok(Self { by_id, objection, target, found, indexes })
+        Ok(Self { by_id, objection, target, found, indexes })
     }
 
     /// Turns texts into ids. A link that the row has already, `current`, stays even if its target is disabled.
@@ -106,8 +106,9 @@ Ok(Self { by_id, objection, target, found, indexes })
                 Ok(self.found[place].id)
             }
             Some(&[place]) => {
- let name = if self.by_id { &self.found[place].title } else { text };
- Err(format!("「{name}」{}，不能再选用", self.objection)) }
+                let name = if self.by_id { &self.found[place].title } else { text };
+                Err(format!("「{name}」{}，不能再选用", self.objection))
+            }
             Some(_) => Err(format!("「{text}」对应多条记录，请改填{}", self.target.label_field().label)),
             None => Err(format!("「{text}」不存在，请核对，或先在「{}」中添加", self.target.page.title)),
         }
@@ -147,12 +148,16 @@ pub(crate) struct LinkOption {
     disabled: bool,
 }
 
+fn link_named(context: &Context, resource: &'static Resource, name: &str) -> Option<&'static Field> {
+    let mut fields = resource.all_fields().flat_map(|field| std::iter::once(field).chain(field.line_fields()));
+    fields.find(|field| field.name == name && field.target().is_some() && !field.is_masked_for(context))
+}
+
 /// A link field's picker. It needs the page's permission, not the target's: a clerk picks a model
 /// without being able to open the catalogue.
 pub(crate) async fn options(op: &mut Op, input: OptionsIn) -> Result<Vec<LinkOption>> {
     let resource = Resources::current(op);
-    let mut fields = resource.all_fields().flat_map(|field| std::iter::once(field).chain(field.line_fields()));
-    let field = fields.find(|field| field.name == input.field && field.target().is_some() && !field.is_masked_for(op));
+    let field = link_named(op, resource, &input.field);
     let field = field
         .ok_or_else(|| Error::field("field", format!("{}没有关联字段「{}」", resource.page.title, input.field)))?;
     let target = Resources::of(op).target_of(field);
@@ -169,10 +174,13 @@ pub(crate) async fn options(op: &mut Op, input: OptionsIn) -> Result<Vec<LinkOpt
             format!("t.{code} ILIKE {pattern} OR t.{title} ILIKE {pattern}")
         }
     };
-    let found =
-        targets(op, field, binds, &condition, &format!("ORDER BY selectable DESC, t.id LIMIT {limit}")).await?;
+    let found = targets(op, field, binds, &condition, &format!("ORDER BY selectable DESC, t.id LIMIT {limit}")).await?;
     let options = found.into_iter().map(|Target { id, code, title, selectable }| match by_code {
-        true => LinkOption { text: if code == title { title } else { format!("{code} {title}") }, value: code, disabled: !selectable },
+        true => LinkOption {
+            text: if code == title { title } else { format!("{code} {title}") },
+            value: code,
+            disabled: !selectable,
+        },
         false => LinkOption { value: id.to_string(), text: title, disabled: !selectable },
     });
     Ok(options.collect())

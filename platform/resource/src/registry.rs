@@ -88,7 +88,13 @@ pub fn assemble(areas: Vec<Area>) -> (Catalog, Resources) {
     let engine = Module {
         migrations: vec![migration!("0002_resource")],
         pages: pages(resources),
-        endpoints: resources.0.iter().flat_map(endpoints::of).filter(|given| !is_replaced(given)).chain([districts::endpoint()]).collect(),
+        endpoints: resources
+            .0
+            .iter()
+            .flat_map(endpoints::of)
+            .filter(|given| !is_replaced(given))
+            .chain([districts::endpoint()])
+            .collect(),
         jobs: vec![import::job(), export::job(), bulk::job()],
         views: crate::report::views::of(resources),
         unlogged: fields.filter(|field| field.guard.is_some()).map(|field| field.name.as_str()).collect(),

@@ -53,7 +53,8 @@ impl Action {
     }
 
     fn sql(&self, context: &Context, resource: &Resource, binds: &mut Binds) -> String {
-        let mut all: Vec<_> = self.from.conditions.iter().map(|(condition, _)| sql::fill(context, condition, binds)).collect();
+        let mut all: Vec<_> =
+            self.from.conditions.iter().map(|(condition, _)| sql::fill(context, condition, binds)).collect();
         all.extend(self.reaching.as_ref().map(|holder| sql::within_scope(holder, resource, binds)));
         format!("({}) IS TRUE", all.join(" AND "))
     }
@@ -64,11 +65,16 @@ impl View {
     pub(crate) async fn load(op: &mut Op, resource: &'static Resource) -> Result<Arc<Self>> {
         let wording = Wording::for_fields(op, &resource.fields).await?;
         let view = Self::new(op, resource, resource.fields.iter().filter(|field| field.readable), wording);
-Ok(Arc::new(Self { actions: Action::all(op, resource), ..view }))
+        Ok(Arc::new(Self { actions: Action::all(op, resource), ..view }))
     }
 
     /// Its rows offer no actions.
-    pub(crate) fn new(context: &Context, resource: &'static Resource, fields: impl Iterator<Item = &'static Field>, wording: Wording) -> Self {
+    pub(crate) fn new(
+        context: &Context,
+        resource: &'static Resource,
+        fields: impl Iterator<Item = &'static Field>,
+        wording: Wording,
+    ) -> Self {
         let fields = fields.map(|field| (field, field.is_masked_for(context))).collect();
         Self { resource, fields, actions: Vec::new(), wording, context: context.clone() }
     }
@@ -82,9 +88,10 @@ Ok(Arc::new(Self { actions: Action::all(op, resource), ..view }))
             let stored = sql::stored(context, field, binds);
             let files = field.file_rule().map(|_| attachments::listing_sql(field, &stored));
             push(&match field.kind {
- _ if holds_integer(field) => format!("{stored}::bigint"),
- Kind::Decimal => format!("{stored}::float8"),
- _ => stored });
+                _ if holds_integer(field) => format!("{stored}::bigint"),
+                Kind::Decimal => format!("{stored}::float8"),
+                _ => stored,
+            });
             if let Some(files) = files {
                 push(&files);
             }
@@ -131,7 +138,13 @@ Ok(Arc::new(Self { actions: Action::all(op, resource), ..view }))
             let names = files.iter().map(|file| file.name.clone()).reduce(|all, name| format!("{all},{name}"));
             let title = if field.target().is_some() { row.try_get(next())? } else { names };
             let code = if field.is_by_code() { row.try_get(next())? } else { None };
-            cells.push(Cell { value: value.unwrap_or_else(|| Value::blank(field)), title, code, files, lines: Vec::new() });
+            cells.push(Cell {
+                value: value.unwrap_or_else(|| Value::blank(field)),
+                title,
+                code,
+                files,
+                lines: Vec::new(),
+            });
         }
         let mut actions = Vec::new();
         for action in &self.actions {
@@ -178,7 +191,10 @@ impl Cell {
         }
         let lines = self.lines.iter().map(|line| {
             let cells = field.line_fields().iter().zip(line);
-            cells.filter_map(|(column, cell)| cell.title.clone().or_else(|| cell.shown(column, wording))).collect::<Vec<_>>().join(" ")
+            cells
+                .filter_map(|(column, cell)| cell.title.clone().or_else(|| cell.shown(column, wording)))
+                .collect::<Vec<_>>()
+                .join(" ")
         });
         let lines = lines.reduce(|all, line| format!("{all}；{line}"));
         lines.or_else(|| self.code.clone()).or_else(|| self.title.clone()).or_else(|| self.value.worded(field, wording))

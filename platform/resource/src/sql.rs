@@ -25,7 +25,7 @@ impl Binds {
     pub(crate) fn value(&mut self, value: &Value) -> String {
         match value {
             Value::Null | Value::Lines(_) => "NULL".into(),
-Value::Decimal(number) => self.add(number),
+            Value::Decimal(number) => self.add(number),
             Value::Text(text) => self.add(text),
             Value::Int(number) => self.add(number),
             Value::Bool(flag) => self.add(flag),
@@ -69,7 +69,9 @@ pub(crate) fn reaches_all(context: &Context, resource: &Resource) -> bool {
 /// A declaration's SQL in brackets, with the call's values bound to the names in braces.
 pub(crate) fn fill(context: &Context, template: &str, binds: &mut Binds) -> String {
     let mut sql = format!("({template})");
-    for name in ["{now}", "{today}", "{user}", "{username}", "{dealer}"].into_iter().filter(|name| template.contains(name)) {
+    for name in
+        ["{now}", "{today}", "{user}", "{username}", "{dealer}"].into_iter().filter(|name| template.contains(name))
+    {
         let placeholder = match name {
             "{now}" => binds.add(context.now()),
             "{today}" => binds.add(context.clock.today()),

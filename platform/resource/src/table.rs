@@ -10,7 +10,8 @@ use crate::{Field, Kind, Resource, Resources, Values, attachments, lines, serial
 /// Returns the new ids, in the order of `rows`.
 pub async fn insert(op: &mut Op, resource: &Resource, rows: &[&Values]) -> Result<Vec<Id>> {
     let mut binds = Binds::default();
-    let mut columns: String = written_columns(resource, rows.iter().copied()).map(|column| format!("{column}, ")).collect();
+    let mut columns: String =
+        written_columns(resource, rows.iter().copied()).map(|column| format!("{column}, ")).collect();
     let mut records: Vec<_> = rows.iter().map(|values| record(values)).collect();
     if let Some(prefix) = resource.number_prefix {
         columns += "no, ";
@@ -131,10 +132,11 @@ fn explain(op: &Op, resource: &Resource, error: sqlx::Error, rows: &[&Values]) -
         return already_taken(field, value.as_deref());
     }
     let owns_table = |other: &&Resource| {
-        let mut through = other
-            .fields
-            .iter()
-            .filter_map(|field| match field.kind { Kind::Links { through, .. } => Some(through.name), Kind::Lines(lines) => Some(lines.name), _ => None });
+        let mut through = other.fields.iter().filter_map(|field| match field.kind {
+            Kind::Links { through, .. } => Some(through.name),
+            Kind::Lines(lines) => Some(lines.name),
+            _ => None,
+        });
         refusal.table().is_some_and(|table| other.table == table || through.any(|name| name == table))
     };
     match Resources::of(op).0.iter().find(owns_table) {

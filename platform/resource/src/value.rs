@@ -99,7 +99,7 @@ impl Value {
     pub(crate) fn blank(field: &Field) -> Self {
         match field.kind {
             _ if field.holds_texts() => Self::Texts(Vec::new()),
- Kind::Lines(_) => Self::Lines(Vec::new()),
+            Kind::Lines(_) => Self::Lines(Vec::new()),
             Kind::Links { .. } => Self::Ints(Vec::new()),
             _ => Self::Null,
         }
@@ -111,7 +111,7 @@ impl Value {
             Self::Text(text) => text.is_empty(),
             Self::Texts(items) => items.is_empty(),
             Self::Ints(items) => items.is_empty(),
-Self::Lines(lines) => lines.is_empty(),
+            Self::Lines(lines) => lines.is_empty(),
             _ => false,
         }
     }
@@ -165,13 +165,13 @@ Self::Lines(lines) => lines.is_empty(),
             Self::Null => json!(null),
             Self::Text(text) => json!(text),
             Self::Int(number) => json!(number),
-Self::Decimal(number) => json!(number),
-Self::Bool(flag) => json!(flag),
+            Self::Decimal(number) => json!(number),
+            Self::Bool(flag) => json!(flag),
             Self::Date(date) => json!(date),
             Self::Time(time) => json!(time.0),
             Self::Texts(texts) => json!(texts),
-Self::Ints(numbers) => json!(numbers),
-Self::Lines(lines) => json!(lines),
+            Self::Ints(numbers) => json!(numbers),
+            Self::Lines(lines) => json!(lines),
         }
     }
 
@@ -192,9 +192,9 @@ Self::Lines(lines) => json!(lines),
             Self::Text(text) => Some(named(text)),
             Self::Int(fen) if matches!(field.kind, Kind::Money) => Some(kernel::money::yuan(*fen)),
             Self::Int(number) => Some(named(&number.to_string())),
-Self::Decimal(number) => Some(number.to_string()),
-Self::Lines(lines) => Some(format!("{} 行", lines.len())),
-Self::Bool(flag) => Some(if *flag { "是" } else { "否" }.into()),
+            Self::Decimal(number) => Some(number.to_string()),
+            Self::Lines(lines) => Some(format!("{} 行", lines.len())),
+            Self::Bool(flag) => Some(if *flag { "是" } else { "否" }.into()),
             Self::Date(date) => Some(date.to_string()),
             Self::Time(time) => Some(time.to_string()),
             Self::Texts(texts) => Some(texts.iter().map(|text| named(text)).collect::<Vec<_>>().join(",")),

@@ -35,7 +35,7 @@ pub(crate) async fn announce(op: &mut Op, before: Option<&Row>, after: &Row) -> 
         if command.from.holds_for(after) && !before.is_some_and(|before| command.from.holds_for(before)) {
             let takers = takers(op, after, command).await?;
             let news = if command.is_decision { News::AwaitsDecision } else { News::Awaits(command.title) };
-tell(op, takers, after, news).await?;
+            tell(op, takers, after, news).await?;
         }
     }
     Ok(())

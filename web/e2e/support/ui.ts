@@ -12,12 +12,15 @@ export const field = (scope: Scope, label: string) => scope.getByLabel(label, { 
 export const dialog = (page: Page, name: string | RegExp) => page.getByRole('dialog', { name });
 export const heading = (page: Page, name: string | RegExp) =>
   page.getByRole('heading', { level: 1, name });
-export const row = (scope: Scope, text: string) => scope.getByRole('row').filter({ hasText: text });
+/** A list's rows are cards at phone width. */
+const rowsIn = (scope: Scope) =>
+  scope.getByRole('row').or(scope.locator('li[data-row-key]:visible'));
+export const row = (scope: Scope, text: string) => rowsIn(scope).filter({ hasText: text });
 export const mainMenu = (page: Page) => page.getByRole('navigation', { name: '主菜单' });
 
 /** The rows of the list that is showing, less its header. */
 export const listRows = (page: Page) =>
-  page.getByRole('main').getByRole('row').and(page.locator('[data-row-key]'));
+  rowsIn(page.getByRole('main')).and(page.locator('[data-row-key]'));
 
 /** Open tabs keep their lists in the document, hidden. */
 export const listTotal = (page: Page) => page.getByText(/^共 .+ 条$/).filter({ visible: true });

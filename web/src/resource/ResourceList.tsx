@@ -9,6 +9,7 @@ import { IconButton } from '../ui/IconButton';
 import { Loaded } from '../ui/Loaded';
 import { useShow } from '../ui/overlays';
 import { Page } from '../ui/Page';
+import { useLinkedDetail } from './detail/useLinkedDetail';
 import { ExportDialog } from './export/ExportDialog';
 import type { Extensions } from './extensions';
 import { AddDialog } from './form/AddDialog';
@@ -56,11 +57,12 @@ function DescribedList({ resource, list, pinned = {}, ...props }: Described) {
   const selection = useSelection(list);
   const columns = useColumnChoice(resource);
   const { verbs, commands } = resource;
+  useLinkedDetail(resource, extensions);
 
   const onAdd = verbs.includes('add')
     ? () =>
         show(
-          <AddDialog
+          extensions.addDialog?.() ?? <AddDialog
             resource={resource}
             form={extensions.form}
             onAdded={extensions.onAdded}
@@ -102,7 +104,7 @@ function DescribedList({ resource, list, pinned = {}, ...props }: Described) {
           )}
           {onAdd && (
             <Button type="primary" icon={<PlusOutlined aria-hidden />} onClick={onAdd}>
-              新增
+              {resource.addTitle}
             </Button>
           )}
           {actions}

@@ -30,6 +30,12 @@ export interface Extensions {
   rowActions?: (row: Row) => RowAction[];
   /** By field name: shows that field in the table and the detail view. */
   renderers?: Record<string, (row: Row) => ReactNode>;
+  /** By command name: opens in place of the generic form. */
+  commandDialogs?: Record<string, (row: Row) => ReactNode>;
+  /** Opens in place of the generic form for a new row. */
+  addDialog?: () => ReactNode;
+  /** More tabs for the detail view. */
+  detailTabs?: (row: Row) => { title: string; content: ReactNode }[];
   onAdded?: (row: Row) => void;
   /** Gets the answer of a row's command. */
   onCommanded?: (command: string, row: Row) => void;

@@ -10,7 +10,7 @@ import { EditDialog } from './form/EditDialog';
 /** Gives what can be done to a row. The server decides, through the row's `actions`. */
 export function useRowActions(
   resource: ResourceDescription,
-  { rowActions, onCommanded, form, formExtra }: Extensions,
+  { rowActions, onCommanded, form, formExtra, commandDialogs }: Extensions,
   onDeleted?: (row: Row) => void,
 ) {
   const show = useShow();
@@ -28,7 +28,7 @@ export function useRowActions(
         danger: command.danger,
         onClick: () =>
           show(
-            <CommandDialog resource={resource} command={command} row={row} onDone={onCommanded} />,
+commandDialogs?.[command.name]?.(row) ?? <CommandDialog resource={resource} command={command} row={row} onDone={onCommanded} />,
           ),
       }));
     const remove = {

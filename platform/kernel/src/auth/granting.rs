@@ -22,7 +22,11 @@ impl Op {
         for (id, role) in policy.roles() {
             let allowed = role.allowed().await?;
             if allowed.contains(permission) {
-                granting.push(GrantingRole { id: Id(id), scope: role.scope, grants_everything: allowed.len() >= offered });
+                granting.push(GrantingRole {
+                    id: Id(id),
+                    scope: role.scope,
+                    grants_everything: allowed.len() >= offered,
+                });
             }
         }
         Ok(granting)

@@ -95,7 +95,9 @@ impl RowCommand {
             confirm: None,
             danger: false,
             permission: String::new(),
-awaited: false, is_decision: false, one_at_a_time: false,
+            awaited: false,
+            is_decision: false,
+            one_at_a_time: false,
         }
     }
 
@@ -123,7 +125,8 @@ awaited: false, is_decision: false, one_at_a_time: false,
     /// Answers a request, by approving or rejecting it. Whoever made the row is told, and may not
     /// run it unless the tenant allows that.
     pub fn decision(self) -> Self {
-        let by_another = "t.create_by <> {username} OR EXISTS (SELECT FROM setting WHERE name = 'selfApproval' AND value = 'true')";
+        let by_another =
+            "t.create_by <> {username} OR EXISTS (SELECT FROM setting WHERE name = 'selfApproval' AND value = 'true')";
         Self { is_decision: true, ..self.only_if(by_another, "是您自己提交的") }
     }
 
@@ -146,7 +149,9 @@ awaited: false, is_decision: false, one_at_a_time: false,
 
     /// A bulk run stores its input in a job, so a command that takes a password has none; nor can rows share a file.
     pub(crate) fn runs_in_bulk(&self) -> bool {
-        let is_for_one = |field: &Field| matches!(field.kind, Kind::Password | Kind::File(_) | Kind::Files(_) | Kind::Codes | Kind::Lines(_));
+        let is_for_one = |field: &Field| {
+            matches!(field.kind, Kind::Password | Kind::File(_) | Kind::Files(_) | Kind::Codes | Kind::Lines(_))
+        };
         !self.one_at_a_time && !self.fields.iter().any(is_for_one)
     }
 }

@@ -129,12 +129,15 @@ impl Field {
             importable: None,
             extensible: false,
             zero_is_none: false,
-filter: false, tab: None,
+            filter: false,
+            tab: None,
             searchable: false,
             guard: None,
             audience: Audience::Everyone,
             default: None,
- suggestion: None, selectable: None, refers_to: None,
+            suggestion: None,
+            selectable: None,
+            refers_to: None,
             max_length: if matches!(kind, Kind::LongText) { 2_000 } else { 128 },
             range: (0, if matches!(kind, Kind::Money) { kernel::money::MAX_FEN } else { i32::MAX.into() }),
             check: None,
@@ -329,7 +332,8 @@ filter: false, tab: None,
     }
 
     pub(crate) fn is_importable(&self) -> bool {
-        self.importable.unwrap_or(self.on_add && self.readable && self.file_rule().is_none() && self.line_fields().is_empty())
+        self.importable
+            .unwrap_or(self.on_add && self.readable && self.file_rule().is_none() && self.line_fields().is_empty())
     }
 
     pub(crate) fn is_textual(&self) -> bool {

@@ -101,7 +101,12 @@ impl Resource {
             only: None,
             empty_hint: None,
             parent_name: None,
-number_prefix: None, steps: &[], add_title: Verb::Add.title(), shown_at: None, settings: Vec::new(), is_log: false,
+            number_prefix: None,
+            steps: &[],
+            add_title: Verb::Add.title(),
+            shown_at: None,
+            settings: Vec::new(),
+            is_log: false,
             integer_id: false,
             reportable: false,
         }

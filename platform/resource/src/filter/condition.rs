@@ -30,8 +30,9 @@ pub(super) fn condition(context: &Context, field: &Field, test: &Test, binds: &m
                 format!("EXISTS (SELECT FROM {} j WHERE j.{} = t.id AND {member})", through.name, through.owner)
             })
         }
-        _ if field.holds_texts() => scalar(field, "item", test, binds)
-            .map(|item| format!("EXISTS (SELECT FROM unnest({}) item WHERE {item})", sql::stored(context, field, binds))),
+        _ if field.holds_texts() => scalar(field, "item", test, binds).map(|item| {
+            format!("EXISTS (SELECT FROM unnest({}) item WHERE {item})", sql::stored(context, field, binds))
+        }),
         _ => scalar(field, &sql::stored(context, field, binds), test, binds),
     };
     sql.map_err(|reason| Error::field(&field.name, format!("筛选条件有误：{}{reason}", field.label)))

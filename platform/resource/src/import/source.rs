@@ -130,7 +130,7 @@ fn value(field: &Field, cell: &Cell, wording: &Wording) -> Result<Value, String>
         }
         Kind::Code | Kind::Link { .. } => Value::Text(cell.code().map_err(unreadable)?),
         Kind::Decimal | Kind::District | Kind::Lines(_) => Value::parse(field, &cell.shown())?,
-Kind::Color => Value::parse(field, &cell.code().map_err(unreadable)?)?,
+        Kind::Color => Value::parse(field, &cell.code().map_err(unreadable)?)?,
         Kind::Choice(_) => choice(&cell.code().map_err(unreadable)?)?,
     };
     if value.texts().iter().any(|text| text.contains('\0')) {

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Alert, Descriptions, Tabs } from 'antd';
+import { Alert, Tabs } from 'antd';
 import { resourceApi } from '../../api/resource';
 import type { Row } from '../../api/rows';
 import type { ResourceDescription } from '../../api/types';
@@ -8,10 +8,12 @@ import { Panel } from '../../ui/Panel';
 import { useDevice } from '../../ui/useDevice';
 import { ActionButtons } from '../ActionButtons';
 import type { Extensions } from '../extensions';
-import { FieldValue } from '../fields/FieldValue';
-import { shownFields, titleOf } from '../fields/values';
+import { titleOf } from '../fields/values';
 import { useRowActions } from '../useRowActions';
+import { Details } from './Details';
 import { History } from './History';
+import { Progress } from './Progress';
+import { RelatedRows } from './RelatedRows';
 
 interface Props {
   resource: ResourceDescription;
@@ -32,36 +34,40 @@ export function DetailPanel({ resource, row: listed, extensions }: Props) {
   const actionsOf = useRowActions(resource, extensions, close);
 
   const details = (
-    <Descriptions
-      column={1}
-      colon={false}
-      styles={{ label: { width: 112 }, content: { whiteSpace: 'pre-wrap' } }}
-      items={shownFields(resource).map((field) => ({
-        key: field.name,
-        label: field.label,
-        children: extensions.renderers?.[field.name]?.(row) ?? (
-          <FieldValue field={field} row={row} roomy />
-        ),
-      }))}
-    />
+    <>
+      <Progress resource={resource} row={row} />
+      <Details resource={resource} row={row} renderers={extensions.renderers} />
+    </>
   );
-  const history = <History base={resource.base} id={row.id} />;
+  const related = resource.related.map(({ title, base, path, field, byCode }) => {
+    const value = byCode ? `= ${row[resource.keyField ?? resource.titleField]}` : String(row.id);
+    return { title, content: <RelatedRows base={base} path={path} filter={{ [field]: value }} /> };
+  });
+  const history = { title: '变更记录', content: <History base={resource.base} id={row.id} /> };
+  const tabs = [
+    { title: '详情', content: details },
+    ...(extensions.detailTabs?.(row) ?? []),
+    ...related,
+    ...(resource.verbs.includes('history') ? [history] : []),
+  ];
 
   return (
     <Panel
+      size={760}
       title={titleOf(resource, row)}
-      extra={<ActionButtons actions={actionsOf(row)} room={isMobile ? 2 : 3} />}
+      extra={<ActionButtons actions={actionsOf(row)} room={isMobile ? 2 : 5} />}
     >
       {open && latest.error && (
         <Alert type="warning" showIcon title={latest.error.message} style={{ marginBottom: 24 }} />
       )}
-      {resource.verbs.includes('history') ? (
+      {tabs.length > 1 ? (
         <Tabs
           style={{ marginTop: -16 }}
-          items={[
-            { key: 'details', label: '详情', children: details },
-            { key: 'history', label: '变更记录', children: history },
-          ]}
+          items={tabs.map(({ title, content }) => ({
+            key: title,
+            label: title,
+            children: content,
+          }))}
         />
       ) : (
         details

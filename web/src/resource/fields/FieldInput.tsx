@@ -8,9 +8,12 @@ import { ColorInput } from './ColorInput';
 import { choiceProps } from './choiceProps';
 import { filesOf } from './files/attachments';
 import { FileInput } from './files/FileInput';
+import { DistrictInput } from './DistrictInput';
+import { LinesInput } from './LinesInput';
 import { LinkSelect } from './LinkSelect';
 import { MoneyInput } from './MoneyInput';
-import { asStrings, isMultiple } from './values';
+import { ScanInput } from './ScanInput';
+import { asLines, asStrings, isMultiple } from './values';
 
 interface Props {
   base: string;
@@ -55,6 +58,48 @@ export function FieldInput({ base, field, row, value, onChange = () => {}, ...re
     case 'integer':
       return (
         <InputNumber {...rest} style={style} precision={0} value={number} onChange={onChange} />
+      );
+    case 'decimal':
+      return (
+        <InputNumber
+          {...rest}
+          style={style}
+          controls={false}
+          inputMode="decimal"
+          value={number}
+          onChange={onChange}
+        />
+      );
+    case 'district':
+      return (
+        <DistrictInput
+          {...rest}
+          style={style}
+          value={asStrings(value)}
+          onChange={([code]) => onChange(code ?? null)}
+        />
+      );
+    case 'districts':
+      return (
+        <DistrictInput
+          {...rest}
+          multiple
+          style={style}
+          value={asStrings(value)}
+          onChange={onChange}
+        />
+      );
+    case 'codes':
+      return <ScanInput {...rest} value={asStrings(value)} onChange={onChange} />;
+    case 'lines':
+      return (
+        <LinesInput
+          id={rest.id}
+          field={field}
+          value={asLines(value)}
+          onChange={onChange}
+          control={(cell) => <FieldInput base={base} {...cell} />}
+        />
       );
     case 'money':
       return <MoneyInput {...rest} style={style} value={number} onChange={onChange} />;

@@ -6,7 +6,8 @@ import { formatMoney } from '../../ui/money';
 import styles from './FieldValue.module.css';
 import { filesOf, isFileField } from './files/attachments';
 import { FileList, FileStrip } from './files/FileList';
-import { asStrings, isBlank } from './values';
+import { Reference } from './Reference';
+import { asLines, asStrings, isBlank } from './values';
 
 export function textOf(field: FieldDescription, row: Values): string {
   const value = row[field.name];
@@ -16,6 +17,10 @@ export function textOf(field: FieldDescription, row: Values): string {
       return formatMoney(Number(value));
     case 'integer':
       return formatCount(Number(value));
+    case 'lines':
+      return `${asLines(value).length} 项`;
+    case 'codes':
+      return asStrings(value).join('、');
     case 'boolean':
       return value ? '是' : '否';
     case 'choices':
@@ -43,12 +48,25 @@ export function FieldValue({ field, row, roomy }: Props) {
     return roomy ? <FileList files={files} /> : <FileStrip files={files} />;
   }
 
+  if (field.kind === 'codes') {
+    return asStrings(row[field.name]).map((code, place) => (
+      <span key={code}>
+        {place > 0 && '、'}
+        <Reference href={field.href} value={code} />
+      </span>
+    ));
+  }
+  const named = (
+    <Reference href={field.href} value={row[field.name]}>
+      {text}
+    </Reference>
+  );
   // The code is what people write in their spreadsheets, so it is shown with the name.
   const code = field.byCode && String(row[field.name]);
   if (code && code !== text) {
     return (
       <span>
-        {text} <span className={styles.code}>{code}</span>
+        {named} <span className={styles.code}>{code}</span>
       </span>
     );
   }
@@ -61,5 +79,5 @@ export function FieldValue({ field, row, roomy }: Props) {
     );
   }
   const color = field.options.find(({ value }) => value === String(row[field.name]))?.color;
-  return color ? <Tag color={color}>{text}</Tag> : text;
+  return color ? <Tag color={color}>{text}</Tag> : named;
 }

@@ -4,14 +4,18 @@ import type { FieldDescription, ResourceDescription } from '../../api/types';
 export const isBlank = (value: unknown) =>
   value == null || value === '' || (Array.isArray(value) && value.length === 0);
 
-export const isMultiple = ({ kind }: FieldDescription) => kind === 'choices' || kind === 'links';
+export const isMultiple = ({ kind }: FieldDescription) =>
+  ['choices', 'links', 'districts', 'codes'].includes(kind);
 
-export const isNumeric = ({ kind }: FieldDescription) => kind === 'integer' || kind === 'money';
+export const isNumeric = ({ kind }: FieldDescription) =>
+  ['integer', 'decimal', 'money'].includes(kind);
 
 /** One value or several, as the strings that options use. */
 export function asStrings(value: unknown): string[] {
   return isBlank(value) ? [] : [value].flat().map(String);
 }
+
+export const asLines = (value: unknown): Values[] => (Array.isArray(value) ? value : []);
 
 /** The fields that can be a column, a filter or a line of the detail view. */
 export function shownFields({ fields }: ResourceDescription): FieldDescription[] {
@@ -24,6 +28,11 @@ export function titleOf({ titleField }: ResourceDescription, row: Row): string {
 
 /** A value in one spelling, so that two can be compared and a cleared one is sent as null. */
 function normalize(field: FieldDescription, value: unknown): unknown {
+  if (field.kind === 'lines') {
+    const cells = (line: Values) =>
+      field.fields.map((it) => [it.name, normalize(it, line[it.name])]);
+    return asLines(value).map((line) => Object.fromEntries(cells(line)));
+  }
   if (isMultiple(field)) return asStrings(value).sort();
   if (isBlank(value)) return null;
   return field.kind === 'choice' || field.kind === 'link' ? String(value) : value;

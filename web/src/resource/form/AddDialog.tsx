@@ -24,14 +24,14 @@ export function AddDialog({ resource, form, preset, onAdded, extra }: Props) {
   );
   const add = useCommand(resourceApi(base).add, {
     refreshes: [base],
-    success: '已新增',
+    success: resource.addTitle === '新增' ? '已新增' : `${resource.addTitle}成功`,
     onSuccess: onAdded,
     inlineErrors: true,
   });
   return (
     <FormDialog
       base={base}
-      title={`新增${resource.noun}`}
+      title={resource.addTitle === '新增' ? `新增${resource.noun}` : resource.addTitle}
       fields={fields}
       extra={extra}
       initialValues={{ ...defaultValues(fields), ...preset }}

@@ -16,7 +16,7 @@ export function CommandDialog({ resource, command, row, onDone }: Props) {
   const { base } = resource;
   const { name, title, fields, confirm, danger } = command;
   const run = useCommand((input: Values) => resourceApi(base).command(name, row.id, input), {
-    refreshes: [base],
+    refreshes: [base, ...resource.related.map((list) => list.base)],
     success: `${title}成功`,
     onSuccess: (answer) => onDone?.(name, answer),
     inlineErrors: true,

@@ -31,16 +31,16 @@ interface Props {
   onSubmit: (values: Values) => Promise<unknown>;
 }
 
-const PICKED_KINDS = ['choice', 'choices', 'link', 'links', 'date', 'time', 'file', 'files'];
+const PICKED_KINDS = /^(choice|link|file|district)s?$|^(date|time)$/;
 const MOST_FIELDS_IN_ONE_COLUMN = 4;
 
 const takesFullRow = (field: FieldDescription) =>
-  field.kind === 'longText' || field.kind === 'boolean' || isFileField(field);
+  ['longText', 'boolean', 'districts', 'codes', 'lines'].includes(field.kind) || isFileField(field);
 
 function rulesOf({ kind, label, required, maxLength }: FieldDescription): FormRule[] {
   const validator = async (_: unknown, value: unknown) => {
     if (required && isBlank(typeof value === 'string' ? value.trim() : value)) {
-      throw new Error(`请${PICKED_KINDS.includes(kind) ? '选择' : '输入'}${label}`);
+      throw new Error(`请${PICKED_KINDS.test(kind) ? '选择' : '输入'}${label}`);
     }
     // Checked rather than enforced by the input, which would cut pasted text short unnoticed.
     if (maxLength && typeof value === 'string' && [...value].length > maxLength) {
@@ -59,7 +59,7 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
   const [problem, setProblem] = useState<string>();
   const [touched, setTouched] = useState(false);
   const uploading = useIsUploading(resourceApi(base).uploadPath);
-  const wide = fields.length > MOST_FIELDS_IN_ONE_COLUMN;
+  const wide = fields.length > MOST_FIELDS_IN_ONE_COLUMN || fields.some(({ kind }) => kind === 'lines');
 
   async function submit(values: Values) {
     if (pending || uploading || !open) return;

@@ -6,6 +6,7 @@ import { DATE_FORMAT } from '../../ui/format';
 import { SearchInput } from '../../ui/SearchInput';
 import { useDraft } from '../../ui/useDraft';
 import { choiceProps } from '../fields/choiceProps';
+import { DistrictInput } from '../fields/DistrictInput';
 import { LinkSelect } from '../fields/LinkSelect';
 import { MoneyInput } from '../fields/MoneyInput';
 import { asStrings } from '../fields/values';
@@ -51,6 +52,17 @@ export function FieldFilter({ base, field, filter, onChange }: Props) {
     case 'link':
     case 'links':
       return <LinkSelect base={base} field={field} includeDisabled {...several} />;
+    case 'district':
+    case 'districts':
+      return (
+        <DistrictInput
+          {...common}
+          multiple
+          placeholder="全部"
+          value={several.value}
+          onChange={several.onChange}
+        />
+      );
     case 'boolean':
       return (
         <Select
@@ -83,6 +95,7 @@ export function FieldFilter({ base, field, filter, onChange }: Props) {
       );
     }
     case 'integer':
+    case 'decimal':
     case 'money':
       return (
         <Space.Compact className={styles.range}>
@@ -121,7 +134,7 @@ interface BoundProps {
 }
 
 function Bound({ field, side, text, onChange }: BoundProps) {
-  const bound = text && /^-?\d+$/.test(text) ? Number(text) : null;
+  const bound = text && /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : null;
   const { draft, setDraft, commit } = useDraft(bound, (value) => onChange(value?.toString()));
   const props = {
     'aria-label': `${side}${field.label}`,
@@ -132,5 +145,7 @@ function Bound({ field, side, text, onChange }: BoundProps) {
     onPressEnter: commit,
   };
   if (field.kind === 'money') return <MoneyInput {...props} />;
-  return <InputNumber precision={0} controls={false} {...props} />;
+  return (
+    <InputNumber precision={field.kind === 'integer' ? 0 : undefined} controls={false} {...props} />
+  );
 }

@@ -10,6 +10,7 @@ import type { Extensions } from '../extensions';
 import { FieldValue, textOf } from '../fields/FieldValue';
 import { isNumeric } from '../fields/values';
 import { useRowActions } from '../useRowActions';
+import { ListCards } from './ListCards';
 import styles from './ListTable.module.css';
 import type { List } from './useList';
 import type { Selection } from './useSelection';
@@ -33,8 +34,10 @@ export function ListTable({ resource, fields, list, selection, extensions, empty
   const rows = list.query.isError ? [] : list.rows;
 
   function cell(field: FieldDescription, row: Row) {
+    // The title opens the row, so it cannot lead elsewhere too.
+    const shown = field.name === resource.titleField ? { ...field, href: null } : field;
     const content = extensions.renderers?.[field.name]?.(row) ?? (
-      <FieldValue field={field} row={row} />
+      <FieldValue field={shown} row={row} />
     );
     if (field.name !== resource.titleField) {
       return (
@@ -54,11 +57,26 @@ export function ListTable({ resource, fields, list, selection, extensions, empty
     );
   }
 
+  if (isMobile) {
+    return (
+      <ListCards
+        rows={rows}
+        isLoading={list.isLoading}
+        fields={fields}
+        titleField={resource.titleField}
+        selection={selection}
+        cell={cell}
+        actions={(row) => <ActionButtons actions={actionsOf(row)} room={4} />}
+        empty={empty}
+      />
+    );
+  }
+
   const columns: TableColumnType<Row>[] = fields.map((field, index) => ({
     key: field.name,
     title: field.label,
     className: isNumeric(field) ? styles.number : undefined,
-    fixed: index === 0 && !isMobile ? 'start' : undefined,
+    fixed: index === 0 ? 'start' : undefined,
     sorter: true,
     sortOrder: list.sort?.column === field.name ? SORT_ORDERS[list.sort.order] : null,
     render: (_, row) => cell(field, row),
@@ -70,7 +88,7 @@ export function ListTable({ resource, fields, list, selection, extensions, empty
       fixed: 'end',
       width: 1,
 
-      render: (_, row) => <ActionButtons actions={actionsOf(row)} room={isMobile ? 1 : 3} />,
+      render: (_, row) => <ActionButtons actions={actionsOf(row)} room={3} />,
     });
   }
 
@@ -97,7 +115,7 @@ export function ListTable({ resource, fields, list, selection, extensions, empty
       }}
       rowSelection={
         selection && {
-          fixed: !isMobile,
+          fixed: true,
           columnWidth: 44,
           preserveSelectedRowKeys: true,
           selectedRowKeys: selection.ticked,

@@ -28,7 +28,8 @@ export function withoutBlanks(filter: Record<string, string | undefined>): Filte
 
 /** A page's address spells its state just as the `list` call does. */
 export function parseListState(search: URLSearchParams): ListState {
-  const { pageNo, pageSize, column, order, ...filter } = Object.fromEntries(search);
+  // `open` names a row to show, and is no condition.
+  const { pageNo, pageSize, column, order, open: _, ...filter } = Object.fromEntries(search);
   return {
     pageNo: positive(pageNo) ?? 1,
     pageSize: Math.min(positive(pageSize) ?? DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE),

@@ -1,0 +1,40 @@
+import type { Row } from '../../api/rows';
+import type { FieldDescription, ResourceDescription } from '../../api/types';
+import type { Extensions } from '../extensions';
+import { FieldValue } from '../fields/FieldValue';
+import { LinesTable } from '../fields/LinesTable';
+import { isBlank, shownFields } from '../fields/values';
+import styles from './Details.module.css';
+
+interface Props extends Pick<Extensions, 'renderers'> {
+  resource: ResourceDescription;
+  row: Row;
+}
+
+const WIDE_KINDS = ['longText', 'files', 'codes', 'districts'];
+
+/** Every field of a row. */
+export function Details({ resource, row, renderers }: Props) {
+  const isTable = ({ kind, name }: FieldDescription) => kind === 'lines' && !isBlank(row[name]);
+  return (
+    <dl className={styles.details}>
+      {shownFields(resource).map((field) => (
+        <div
+          key={field.name}
+          data-wide={WIDE_KINDS.includes(field.kind) || undefined}
+          data-table={isTable(field) || undefined}
+        >
+          <dt>{field.label}</dt>
+          <dd>
+            {renderers?.[field.name]?.(row) ??
+              (isTable(field) ? (
+                <LinesTable field={field} row={row} />
+              ) : (
+                <FieldValue field={field} row={row} roomy />
+              ))}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
