@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use casbin::prelude::{CoreApi, DefaultModel, Enforcer, MemoryAdapter, MgmtApi};
 
@@ -6,6 +6,7 @@ use crate::default_role;
 
 const MODEL: &str = include_str!("../model.conf");
 const SUBJECT: &str = "role";
+const TEMPLATE: &str = "default";
 
 /// One role's share of a tenant's policy set.
 #[derive(Clone, Debug, Default)]
@@ -18,32 +19,35 @@ pub struct RoleRules {
 }
 
 impl RoleRules {
-    /// Asks Casbin which of `offered` the role holds. Each check walks every rule, so cache the answer.
+    /// Asks Casbin which of `offered` the role holds. It is slow enough that the answer should be cached.
     pub async fn allowed(&self, offered: &[String]) -> casbin::Result<HashSet<String>> {
-        let enforcer = self.enforcer().await?;
+        let mut enforcer = Enforcer::new(DefaultModel::from_str(MODEL).await?, MemoryAdapter::default()).await?;
+        let template = self.template.as_deref().and_then(default_role);
+        enforcer.add_grouping_policy(vec![SUBJECT.into(), TEMPLATE.into()]).await?;
+        let own = self.granted.iter().filter_map(|permission| permission.split_once(':'));
+        let own = own.map(|(base, action)| [SUBJECT, base, action]);
+        let inherited = template.into_iter().flat_map(|role| role.grants()).map(|(base, action)| [TEMPLATE, base, action]);
+        let rules: BTreeSet<_> = own.chain(inherited).collect();
+
+        let asked = offered.iter().filter(|permission| !self.withdrawn.contains(permission));
+        let asked: Vec<_> = asked.filter_map(|permission| permission.split_once(':')).collect();
         let mut allowed = HashSet::new();
-        for permission in offered.iter().filter(|permission| !self.withdrawn.contains(permission)) {
-            let Some((base, action)) = permission.split_once(':') else { continue };
-            if enforcer.enforce((SUBJECT, base, action))? {
-                allowed.insert(permission.clone());
+        // A check walks every rule, so each page is asked with only the rules that can be about it.
+        for page in asked.chunk_by(|one, next| one.0 == next.0) {
+            let about = rules.iter().filter(|[_, base, _]| *base == page[0].0 || base.contains('*'));
+            let about: Vec<Vec<String>> = about.map(|rule| rule.map(String::from).into()).collect();
+            if about.is_empty() {
+                continue;
             }
+            enforcer.add_policies(about.clone()).await?;
+            for (base, action) in page {
+                if enforcer.enforce((SUBJECT, base, action))? {
+                    allowed.insert(format!("{base}:{action}"));
+                }
+            }
+            enforcer.remove_policies(about).await?;
         }
         Ok(allowed)
-    }
-
-    async fn enforcer(&self) -> casbin::Result<Enforcer> {
-        let mut enforcer = Enforcer::new(DefaultModel::from_str(MODEL).await?, MemoryAdapter::default()).await?;
-        for (base, action) in self.granted.iter().filter_map(|permission| permission.split_once(':')) {
-            enforcer.add_policy(vec![SUBJECT.into(), base.into(), action.into()]).await?;
-        }
-        if let Some(template) = self.template.as_deref().and_then(default_role) {
-            let parent = format!("default:{}", template.code);
-            for (base, action) in template.grants() {
-                enforcer.add_policy(vec![parent.clone(), base.into(), action.into()]).await?;
-            }
-            enforcer.add_grouping_policy(vec![SUBJECT.into(), parent]).await?;
-        }
-        Ok(enforcer)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{Field, FieldDescription, Resources, Value, Wording, describe, input}
 
 pub struct Setting<T>(LazyLock<Field>, PhantomData<fn() -> T>);
 
-impl<T: DeserializeOwned> Setting<T> {
+impl<T> Setting<T> {
     /// The field needs a default. List it in [`crate::Resource::settings`].
     pub const fn new(declare: fn() -> Field) -> Self {
         Self(LazyLock::new(declare), PhantomData)
@@ -24,11 +24,17 @@ impl<T: DeserializeOwned> Setting<T> {
         &self.0
     }
 
-    pub async fn get(&self, op: &mut Op) -> Result<T> {
-        let stored = sqlx::query_scalar("SELECT value FROM setting WHERE name = $1").bind(&self.0.name);
-        let stored: Option<JsonValue> = stored.fetch_optional(op.db()).await?;
-        Ok(serde_json::from_value(stored.unwrap_or_else(|| default_of(&self.0)))?)
+    pub async fn get(&self, op: &mut Op) -> Result<T>
+    where
+        T: DeserializeOwned,
+    {
+        Ok(serde_json::from_value(in_force(op, &self.0).await?)?)
     }
+}
+
+pub(crate) async fn in_force(op: &mut Op, setting: &Field) -> Result<JsonValue> {
+    let stored = sqlx::query_scalar("SELECT value FROM setting WHERE name = $1").bind(&setting.name);
+    Ok(stored.fetch_optional(op.db()).await?.unwrap_or_else(|| default_of(setting)))
 }
 
 fn default_of(field: &Field) -> JsonValue {

@@ -5,20 +5,28 @@ use serde_json::{Map, Value as JsonValue};
 use sqlx::types::Json;
 
 use crate::sql::Binds;
-use crate::{Field, Kind, Resource, Resources, Values, attachments, lines, serial};
+use crate::{Field, Kind, Resource, Resources, Values, attachments, lines, serial, settings};
 
 /// Returns the new ids, in the order of `rows`.
 pub async fn insert(op: &mut Op, resource: &Resource, rows: &[&Values]) -> Result<Vec<Id>> {
     let mut binds = Binds::default();
-    let mut columns: String =
-        written_columns(resource, rows.iter().copied()).map(|column| format!("{column}, ")).collect();
     let mut records: Vec<_> = rows.iter().map(|values| record(values)).collect();
+    for field in &resource.fields {
+        let Some(default) = stored_default(op, field).await? else { continue };
+        for record in &mut records {
+            record.entry(field.column).or_insert_with(|| default.clone());
+        }
+    }
     if let Some(prefix) = resource.number_prefix {
-        columns += "no, ";
         for (record, number) in records.iter_mut().zip(serial::document_numbers(op, prefix, rows.len()).await?) {
             record.insert("no".into(), number.into());
         }
     }
+    let written = resource
+        .fields
+        .iter()
+        .filter(|field| is_column(field) && records.iter().any(|record| record.contains_key(field.column)));
+    let columns: String = written.flat_map(|field| [field.column, ", "]).collect();
     let records = binds.add(Json(records));
     let (table, by, at) = (resource.table, binds.add(&op.actor.username), binds.add(op.now()));
     let statement = format!(
@@ -33,6 +41,16 @@ pub async fn insert(op: &mut Op, resource: &Resource, rows: &[&Values]) -> Resul
     lines::replace(op, resource, &written).await?;
     attachments::replace(op, resource, &written).await?;
     Ok(ids)
+}
+
+async fn stored_default(op: &mut Op, field: &Field) -> Result<Option<JsonValue>> {
+    match (field.setting, field.default_sql) {
+        (Some(setting), _) => settings::in_force(op, setting).await.map(Some),
+        (_, Some(sql)) => {
+            Ok(sqlx::query_scalar(sqlx::AssertSqlSafe(format!("SELECT to_jsonb(({sql}))"))).fetch_one(op.db()).await?)
+        }
+        _ => Ok(None),
+    }
 }
 
 pub async fn insert_one(op: &mut Op, resource: &Resource, values: &Values) -> Result<Id> {

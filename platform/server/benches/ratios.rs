@@ -85,7 +85,11 @@ async fn seed(server: &Server, tenant: &Tenant) -> String {
     assert_eq!(tenant.admin.import("machine", machines, &[]).await.ok()["successCount"], MACHINES);
     // No command hands a machine to a dealer yet.
     let mut db = tenant.database_on(server).await;
-    run_sql(&mut db, &format!("UPDATE machine SET status = 'dealer_stock', dealer_id = 1 + id % {DEALERS}")).await;
+    run_sql(
+        &mut db,
+        &format!("UPDATE machine SET status = 'dealer_stock', warehouse_id = NULL, dealer_id = 1 + id % {DEALERS}"),
+    )
+    .await;
     for settle in ["VACUUM FULL machine", "VACUUM ANALYZE", "CHECKPOINT"] {
         run_sql(&mut db, settle).await;
     }

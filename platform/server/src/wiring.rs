@@ -10,7 +10,8 @@ use storage::{Bucket, StorageError};
 use system::messaging::{BellMessenger, BuiltInTemplates};
 
 pub fn declarations() -> (Catalog, Resources) {
-    let business = [catalog::area(), network::area(), machines::area()].map(Area::reportable);
+    let business =
+        [vec![catalog::area()], vec![network::area()], machines::areas()].into_iter().flatten().map(Area::reportable);
     resource::assemble(system::areas().into_iter().chain(business).collect())
 }
 

@@ -6,9 +6,9 @@ mod parts;
 use kernel::{Folder, Module, migration};
 use resource::{Area, Dictionary, Entry, Resource, RowCommand, Verb};
 
-const FOLDER: Folder = Folder { path: "/product", title: "产品目录", icon: "appstore", sort: 30 };
+pub const FOLDER: Folder = Folder { path: "/product", title: "产品目录", icon: "appstore", sort: 30 };
 
-static MASTER_STATUS: Dictionary = Dictionary {
+pub static MASTER_STATUS: Dictionary = Dictionary {
     code: "master_status",
     entries: &[Entry::state("active", "启用", "green"), Entry::state("disabled", "停用", "default")],
 };

@@ -1,18 +1,25 @@
 //! Machines, each followed by its serial number.
 
-mod imei;
+pub mod custody;
+mod identifiers;
 mod machines;
+pub mod warehouses;
 
 use kernel::{Folder, Module, migration};
 use resource::Area;
 
-pub use crate::imei::check_imei;
+pub use crate::identifiers::{check_iccid, check_imei};
 
 const FOLDER: Folder = Folder { path: "/machine", title: "机器", icon: "coffee", sort: 10 };
+const STOCK: Folder = Folder { path: "/stock", title: "仓储", icon: "inbox", sort: 25 };
 
-pub fn area() -> Area {
+pub fn areas() -> Vec<Area> {
+    vec![register()]
+}
+
+fn register() -> Area {
     Area {
-        resources: vec![machines::resource()],
+        resources: vec![machines::resource(), warehouses::resource()],
         module: Module { migrations: vec![migration!("0006_machines")], ..Module::default() },
     }
 }

@@ -1,29 +1,10 @@
 use kernel::Page;
-use resource::{Dictionary, Entry, Field, Resource, Rule, Scope, Verb};
+use resource::{Field, Resource, Rule, Scope, Verb};
 
-use crate::{FOLDER, check_imei};
+use crate::custody::MACHINE_STATUS;
+use crate::{FOLDER, check_iccid, check_imei};
 
-static MACHINE_STATUS: Dictionary = Dictionary {
-    code: "machine_status",
-    entries: &[
-        Entry::state("planned", "待生产", "default"),
-        Entry::state("built", "已下线", "cyan"),
-        Entry::state("in_stock", "在库", "blue"),
-        Entry::state("in_transit", "在途", "gold"),
-        Entry::state("dealer_stock", "经销商库存", "geekblue"),
-        Entry::state("in_service", "使用中", "green"),
-        Entry::state("returned", "已退回", "orange"),
-        Entry::state("cancelled", "已注销", "red"),
-        Entry::state("voided", "已作废", "default"),
-    ],
-};
-
-const SCOPE: Scope = Scope {
-    // Headquarters' own stock is in no area.
-    areas: Rule::Where("t.dealer_id IS NULL OR t.dealer_id IN (SELECT * FROM dealers_in_areas_of({user}))"),
-    dealer: Rule::Where("t.dealer_id = {dealer}"),
-    own: Rule::Nothing,
-};
+const SCOPE: Scope = Scope { own: Rule::Nothing, ..network::BY_DEALER };
 
 /// A heartbeat covers the ten minutes that follow it.
 const ONLINE: &str = "coalesce(t.last_seen_at > {now} - interval '600 seconds', false)";
@@ -31,7 +12,7 @@ const ONLINE: &str = "coalesce(t.last_seen_at > {now} - interval '600 seconds', 
 pub(crate) fn resource() -> Resource {
     Resource::new(Page::new("machine", "机器管理", FOLDER, "/machine/list"), "机器", "machine", SCOPE)
         .fields([
-            Field::code("sn", "机器编号").required().unique().fixed().searchable().aliases(&[
+            Field::code("sn", "机器编号").required().unique().fixed().searchable().refers_to("machine").aliases(&[
                 "序列号",
                 "机器序列号",
                 "设备编号",
@@ -52,8 +33,19 @@ pub(crate) fn resource() -> Resource {
                 .help("15 位数字")
                 .aliases(&["IMEI号", "IMEI码"]),
             Field::date("built_on", "出厂日期").filter().aliases(&["生产日期", "出厂时间"]),
-            Field::link("dealer_id", "经销商", "dealer").read_only(),
-            Field::id("terminal_id", "终端").read_only(),
+            Field::code("iccid", "ICCID")
+                .unique()
+                .searchable()
+                .unlisted()
+                .check(check_iccid)
+                .aliases(&["卡号", "物联网卡号"]),
+            Field::link("warehouse_id", "仓库", "machine/warehouse")
+                .fixed()
+                .default_sql("SELECT id FROM warehouse WHERE is_default")
+                .help("不填则为默认仓库")
+                .tab_in_target("机器"),
+            Field::link("dealer_id", "经销商", "dealer").read_only().tab_in_target("机器"),
+            Field::link("terminal_id", "终端", "terminal").read_only().tab_in_target("机器"),
             Field::date("warranty_ends_on", "保修截止").read_only().unlisted(),
             Field::date("key_parts_end_on", "关键件保修截止").read_only().unlisted(),
             Field::text("firmware", "固件版本").read_only().unlisted(),
@@ -64,5 +56,7 @@ pub(crate) fn resource() -> Resource {
         .key("sn")
         .verbs(Verb::ALL)
         .deletable_in(&["in_stock"])
+        .deletable_if("t.moved_on IS NULL", "已有出入库记录")
+        .shown_at("/machine/info-search?q=", "machine/info-search:view")
         .empty_hint("先在「机器产品」中添加机型，再把 Excel 里的机器清单导入进来。")
 }

@@ -38,3 +38,21 @@ CREATE FUNCTION dealers_in_areas_of(who bigint) RETURNS SETOF bigint LANGUAGE sq
     SELECT d.id FROM dealer d LEFT JOIN dealer_area a ON a.dealer_id = d.id
     WHERE a.area_id IS NULL OR a.area_id IN (SELECT area_id FROM sys_user_area WHERE user_id = who)
 $$;
+
+CREATE TABLE terminal (
+    id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name          text NOT NULL,
+    district_code text NOT NULL,
+    address       text NOT NULL,
+    phone         text NOT NULL,
+    -- Null when headquarters serves it directly.
+    dealer_id     bigint REFERENCES dealer,
+    status        text NOT NULL DEFAULT 'pending' CHECK (status IN ('pending', 'open', 'paused', 'closed')),
+    version       bigint NOT NULL DEFAULT 1,
+    create_by     text NOT NULL,
+    create_time   timestamptz NOT NULL,
+    update_by     text,
+    update_time   timestamptz
+);
+CREATE UNIQUE INDEX terminal_address_key ON terminal (phone, address);
+CREATE INDEX ON terminal (dealer_id);

@@ -1,6 +1,7 @@
 //! Sign-in, users, roles, menus, tenants, and the rest of what administers the product.
 
 mod account;
+pub mod business;
 pub mod configuration;
 mod files;
 pub mod hosting;
@@ -32,6 +33,7 @@ pub fn areas() -> Vec<Area> {
         organization::area(),
         account::area(),
         configuration::area(),
+        business::area(),
         messaging::area(),
         reports::area(),
         hosting::area(),

@@ -1,7 +1,7 @@
 use kernel::{Audience, Context};
 
 use super::{Dictionary, FileRule};
-use crate::Value;
+use crate::{Setting, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
@@ -89,6 +89,8 @@ pub struct Field {
     pub(crate) guard: Option<&'static str>,
     pub(crate) audience: Audience,
     pub(crate) default: Option<Value>,
+    pub(crate) default_sql: Option<&'static str>,
+    pub(crate) setting: Option<&'static Field>,
     pub(crate) suggestion: Option<fn(&Context) -> Value>,
     /// SQL over a link's target `t`, and what to say of one that fails it.
     pub(crate) selectable: Option<(&'static str, &'static str)>,
@@ -135,6 +137,8 @@ impl Field {
             guard: None,
             audience: Audience::Everyone,
             default: None,
+            default_sql: None,
+            setting: None,
             suggestion: None,
             selectable: None,
             refers_to: None,
@@ -279,6 +283,16 @@ impl Field {
     /// A default that depends on the call. A link's is its id as text.
     pub fn default_from(self, suggestion: fn(&Context) -> Value) -> Self {
         Self { suggestion: Some(suggestion), ..self }
+    }
+
+    /// What a new row gets when it is given nothing, as SQL. A field that is set to null stays so.
+    pub fn default_sql(self, sql: &'static str) -> Self {
+        Self { default_sql: Some(sql), ..self }
+    }
+
+    /// Starts from a tenant's setting, as it is when the row is made.
+    pub fn default_setting<T>(self, setting: &'static Setting<T>) -> Self {
+        Self { setting: Some(setting.field()), ..self }
     }
 
     pub fn default_today(self) -> Self {

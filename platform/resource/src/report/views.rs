@@ -19,11 +19,15 @@ pub(crate) fn of(resources: Resources) -> Vec<ReportingView> {
 
 fn is_reported(field: &Field) -> bool {
     let is_personal = field.expression.is_some_and(|sql| sql.contains("{user") || sql.contains("{dealer}"));
-    field.readable && field.guard.is_none() && field.file_rule().is_none() && field.line_fields().is_empty() && !is_personal
+    field.readable
+        && field.guard.is_none()
+        && field.file_rule().is_none()
+        && field.line_fields().is_empty()
+        && !is_personal
 }
 
 fn view(resources: Resources, resource: &Resource) -> ReportingView {
-    let open =resource.fields.iter().filter(|field| is_reported(field));
+    let open = resource.fields.iter().filter(|field| is_reported(field));
     let id = ViewColumn::new("id", format!("{} ID", resource.noun), "t.id");
     let table = resource.table;
     ReportingView {

@@ -101,6 +101,8 @@ async fn every_field_of_every_resource_sorts_and_filters() {
             let sample = match field["kind"].as_str().unwrap() {
                 "date" | "time" => "2026-03-01".into(),
                 "choice" | "choices" => text(&field["options"][0]["value"]),
+                "district" | "districts" => "330106".into(),
+                "lines" => continue,
                 _ => "1".to_string(),
             };
             let name = text(&field["name"]);

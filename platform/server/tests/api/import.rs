@@ -112,7 +112,7 @@ async fn a_dry_run_shows_the_rows_as_list_would_and_stores_nothing() {
 async fn the_dialog_s_steps_work_from_the_template_to_the_job() {
     let tenant = Tenant::with_models().await;
     let template = tenant.admin.get("machine/importTemplate").await.bytes;
-    assert_eq!(rows_of(&template)[2], ["*机器编号", "*机型", "IMEI", "出厂日期", "备注"]);
+    assert_eq!(rows_of(&template)[2], ["*机器编号", "*机型", "IMEI", "出厂日期", "ICCID", "仓库", "备注"]);
     tenant.admin.import("machine", template, &[]).await.refused(400, "没有数据");
 
     let upload = tenant.admin.upload("machine/importUpload", "台账.csv", "机器编号\nA\nB\n", &[]).await.ok();

@@ -5,6 +5,7 @@ mod support;
 
 mod account;
 mod architecture;
+mod business_settings;
 mod commands;
 mod configuration;
 mod connections;

@@ -17,7 +17,7 @@ async fn network() -> Network {
         ids.push((tenant.admin.add("dealer", json!({ "code": name, "name": name, "areaIds": [area] })).await, area));
     }
     let west_machine = tenant.add_machines(&["EAST", "HQ", "WEST"]).await.remove(2);
-    tenant.sql("UPDATE machine SET dealer_id = d.id, status = 'dealer_stock' FROM dealer d WHERE d.code = sn").await;
+    tenant.sql("UPDATE machine SET dealer_id = d.id, status = 'dealer_stock', warehouse_id = NULL FROM dealer d WHERE d.code = sn").await;
     let [(east, east_area), (west, _)] = ids.try_into().unwrap();
     Network { tenant, east_area, east, west, west_machine }
 }

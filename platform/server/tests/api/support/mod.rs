@@ -1,3 +1,4 @@
+mod business;
 mod client;
 mod server;
 mod sheets;
@@ -7,6 +8,7 @@ use std::time::{Duration, Instant};
 
 pub use serde_json::{Value, json};
 
+pub use self::business::*;
 pub use self::client::{Client, Reply};
 pub use self::server::{Server, run_sql};
 pub use self::sheets::{imei, rows_of};

@@ -10,6 +10,14 @@ pub fn check_imei(imei: &str) -> Result<(), &'static str> {
     }
 }
 
+/// Some carriers use letters and no check digit, so only the shape is tested.
+pub fn check_iccid(iccid: &str) -> Result<(), &'static str> {
+    let fits = (19..=20).contains(&iccid.len())
+        && iccid.starts_with("89")
+        && iccid.bytes().all(|sign| sign.is_ascii_alphanumeric());
+    if fits { Ok(()) } else { Err(" 应为 89 开头的 19 或 20 位数字或字母") }
+}
+
 #[cfg(test)]
 mod tests {
     use super::check_imei;
