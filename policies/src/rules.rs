@@ -26,7 +26,8 @@ impl RoleRules {
         enforcer.add_grouping_policy(vec![SUBJECT.into(), TEMPLATE.into()]).await?;
         let own = self.granted.iter().filter_map(|permission| permission.split_once(':'));
         let own = own.map(|(base, action)| [SUBJECT, base, action]);
-        let inherited = template.into_iter().flat_map(|role| role.grants()).map(|(base, action)| [TEMPLATE, base, action]);
+        let inherited =
+            template.into_iter().flat_map(|role| role.grants()).map(|(base, action)| [TEMPLATE, base, action]);
         let rules: BTreeSet<_> = own.chain(inherited).collect();
 
         let asked = offered.iter().filter(|permission| !self.withdrawn.contains(permission));

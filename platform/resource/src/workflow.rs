@@ -74,7 +74,8 @@ async fn takers(op: &mut Op, row: &Row, command: &RowCommand) -> Result<Vec<Id>>
     let reached = rules.map(|(scope, applies)| {
         format!("held.role_id = ANY({}) AND {}", binds.add(ids(&|role| role.scope == scope)), rule(applies))
     });
-    let mut all = vec![format!("({})", reached.join(" OR ")), format!("(taker.dealer_id IS NULL OR {})", rule(scope.dealer))];
+    let mut all =
+        vec![format!("({})", reached.join(" OR ")), format!("(taker.dealer_id IS NULL OR {})", rule(scope.dealer))];
     all.push(format!("NOT starts_with(taker.username, {})", binds.add(KEY_USER_PREFIX)));
     all.extend(command.from.conditions.iter().map(|(condition, _)| for_taker(condition)));
     let statement = format!(

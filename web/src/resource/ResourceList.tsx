@@ -62,12 +62,14 @@ function DescribedList({ resource, list, pinned = {}, ...props }: Described) {
   const onAdd = verbs.includes('add')
     ? () =>
         show(
-          extensions.addDialog?.() ?? <AddDialog
-            resource={resource}
-            form={extensions.form}
-            onAdded={extensions.onAdded}
-            extra={extensions.formExtra?.()}
-          />,
+          extensions.addDialog?.() ?? (
+            <AddDialog
+              resource={resource}
+              form={extensions.form}
+              onAdded={extensions.onAdded}
+              extra={extensions.formExtra?.()}
+            />
+          ),
         )
     : undefined;
   const onImport = verbs.includes('import')

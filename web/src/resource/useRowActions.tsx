@@ -28,7 +28,9 @@ export function useRowActions(
         danger: command.danger,
         onClick: () =>
           show(
-commandDialogs?.[command.name]?.(row) ?? <CommandDialog resource={resource} command={command} row={row} onDone={onCommanded} />,
+            commandDialogs?.[command.name]?.(row) ?? (
+              <CommandDialog resource={resource} command={command} row={row} onDone={onCommanded} />
+            ),
           ),
       }));
     const remove = {

@@ -81,7 +81,8 @@ fn compare(
     binds: &mut Binds,
 ) -> Result<String, String> {
     let sign = ["=", "<>", ">", ">=", "<", "<="][comparison as usize];
-    let unreadable = |reason: String| if reason.starts_with('「') { reason } else { format!("「{operand}」{reason}") };
+    let unreadable =
+        |reason: String| if reason.starts_with('「') { reason } else { format!("「{operand}」{reason}") };
     let value = match (field.kind, Value::parse(field, operand)) {
         (Kind::Time, parsed) => {
             // A date is its whole Beijing day, and a time its whole second.

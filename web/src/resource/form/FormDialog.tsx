@@ -59,7 +59,8 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
   const [problem, setProblem] = useState<string>();
   const [touched, setTouched] = useState(false);
   const uploading = useIsUploading(resourceApi(base).uploadPath);
-  const wide = fields.length > MOST_FIELDS_IN_ONE_COLUMN || fields.some(({ kind }) => kind === 'lines');
+  const wide =
+    fields.length > MOST_FIELDS_IN_ONE_COLUMN || fields.some(({ kind }) => kind === 'lines');
 
   async function submit(values: Values) {
     if (pending || uploading || !open) return;
