@@ -62,7 +62,7 @@ function DescribedList({ resource, list, pinned = {}, ...props }: Described) {
   const onAdd = verbs.includes('add')
     ? () =>
         show(
-          extensions.addDialog?.() ?? (
+          extensions.addDialog?.() ?? extensions.editor?.(resource) ?? (
             <AddDialog
               resource={resource}
               form={extensions.form}

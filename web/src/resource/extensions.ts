@@ -1,6 +1,7 @@
 import type { FormRule } from 'antd';
 import type { ComponentType, ReactNode } from 'react';
 import type { Row } from '../api/rows';
+import type { ResourceDescription } from '../api/types';
 
 export interface RowAction {
   title: string;
@@ -36,6 +37,8 @@ export interface Extensions {
   addDialog?: () => ReactNode;
   /** More tabs for the detail view. */
   detailTabs?: (row: Row) => { title: string; content: ReactNode }[];
+  /** A dialog of the page's own, in place of those that add and edit. */
+  editor?: (resource: ResourceDescription, edited?: Row) => ReactNode;
   onAdded?: (row: Row) => void;
   /** Gets the answer of a row's command. */
   onCommanded?: (command: string, row: Row) => void;

@@ -10,7 +10,7 @@ import { EditDialog } from './form/EditDialog';
 /** Gives what can be done to a row. The server decides, through the row's `actions`. */
 export function useRowActions(
   resource: ResourceDescription,
-  { rowActions, onCommanded, form, formExtra, commandDialogs }: Extensions,
+  { rowActions, editor, onCommanded, form, formExtra, commandDialogs }: Extensions,
   onDeleted?: (row: Row) => void,
 ) {
   const show = useShow();
@@ -19,7 +19,11 @@ export function useRowActions(
     const edit = {
       title: '编辑',
       onClick: () =>
-        show(<EditDialog resource={resource} row={row} form={form} extra={formExtra?.(row)} />),
+        show(
+          editor?.(resource, row) ?? (
+            <EditDialog resource={resource} row={row} form={form} extra={formExtra?.(row)} />
+          ),
+        ),
     };
     const commands = resource.commands
       .filter(({ name }) => row.actions.includes(name))

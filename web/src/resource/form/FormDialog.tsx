@@ -1,4 +1,4 @@
-import { Alert, Button, Form, type FormInstance, type FormRule } from 'antd';
+import { Alert, Button, Flex, Form, type FormInstance, type FormRule } from 'antd';
 import { type ReactNode, useId, useState } from 'react';
 import { ApiError, messageOf } from '../../api/errors';
 import { resourceApi } from '../../api/resource';
@@ -7,16 +7,19 @@ import type { FieldDescription } from '../../api/types';
 import { Dialog } from '../../ui/Dialog';
 import { useOverlay } from '../../ui/overlays';
 import type { FormExtensions } from '../extensions';
-import { FieldInput } from '../fields/FieldInput';
-import { isFileField } from '../fields/files/attachments';
 import { useIsUploading } from '../fields/files/useUploads';
-import { defaultValues, isBlank } from '../fields/values';
+import { defaultValues } from '../fields/values';
+import { FieldItem } from './FieldItem';
 import styles from './FormDialog.module.css';
 
 interface Props {
-  base: string;
+  base?: string;
   title: string;
-  fields: FieldDescription[];
+  /** A form with a layout of its own leaves these out, and puts its items in `extra`. */
+  fields?: FieldDescription[];
+  width?: number;
+  /** In the footer, across from the buttons. */
+  footerStart?: ReactNode;
   initialValues?: Values;
   form?: FormInstance<Values>;
   controls?: FormExtensions['controls'];
@@ -31,27 +34,17 @@ interface Props {
   onSubmit: (values: Values) => Promise<unknown>;
 }
 
-const PICKED_KINDS = /^(choice|link|file|district)s?$|^(date|time)$/;
 const MOST_FIELDS_IN_ONE_COLUMN = 4;
 
-const takesFullRow = (field: FieldDescription) =>
-  ['longText', 'boolean', 'districts', 'codes', 'lines'].includes(field.kind) || isFileField(field);
-
-function rulesOf({ kind, label, required, maxLength }: FieldDescription): FormRule[] {
-  const validator = async (_: unknown, value: unknown) => {
-    if (required && isBlank(typeof value === 'string' ? value.trim() : value)) {
-      throw new Error(`请${PICKED_KINDS.test(kind) ? '选择' : '输入'}${label}`);
-    }
-    // Checked rather than enforced by the input, which would cut pasted text short unnoticed.
-    if (maxLength && typeof value === 'string' && [...value].length > maxLength) {
-      throw new Error(`${label}不能超过 ${maxLength} 个字符`);
-    }
-  };
-  return [{ validator }];
-}
-
 /** A form made from field descriptions: the body of add, edit and every command. */
-export function FormDialog({ base, title, fields, intro, okText = '保存', ...props }: Props) {
+export function FormDialog({
+  base = '',
+  title,
+  fields = [],
+  intro,
+  okText = '保存',
+  ...props
+}: Props) {
   const { open, close } = useOverlay();
   const [form] = Form.useForm(props.form);
   const formId = useId();
@@ -61,6 +54,7 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
   const uploading = useIsUploading(resourceApi(base).uploadPath);
   const wide =
     fields.length > MOST_FIELDS_IN_ONE_COLUMN || fields.some(({ kind }) => kind === 'lines');
+  const itemNames = () => Object.keys(form.getFieldsValue());
 
   async function submit(values: Values) {
     if (pending || uploading || !open) return;
@@ -70,10 +64,10 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
       await props.onSubmit(values);
       close();
     } catch (error) {
-      const field = fields.find(({ name }) => error instanceof ApiError && error.field === name);
-      if (field) {
-        form.setFields([{ name: field.name, errors: [messageOf(error)] }]);
-        form.scrollToField(field.name, { focus: true });
+      const name = itemNames().find((each) => error instanceof ApiError && error.field === each);
+      if (name) {
+        form.setFields([{ name, errors: [messageOf(error)] }]);
+        form.scrollToField(name, { focus: true });
       } else {
         setProblem(messageOf(error));
       }
@@ -84,18 +78,22 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
 
   function focusFirstField() {
     const typing = document.activeElement?.closest('form')?.id === formId;
-    if (fields[0] && !typing) form.focusField(fields[0].name);
+    const [first] = itemNames();
+    if (first && !typing) form.focusField(first);
   }
 
   return (
     <Dialog
       title={title}
-      width={wide || props.controls ? 680 : 460}
+      width={props.width ?? (wide || props.controls ? 680 : 460)}
       // One Escape too many, meant for a dropdown, must not cost what was typed.
       keyboard={!touched}
       afterOpenChange={(isOpen) => isOpen && focusFirstField()}
       footer={
-        <>
+        <Flex wrap align="center" justify="flex-end" gap={8}>
+          <Flex align="center" gap={12} flex="auto">
+            {props.footerStart}
+          </Flex>
           <Button onClick={close}>取消</Button>
           <Button
             type="primary"
@@ -107,7 +105,7 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
           >
             {okText}
           </Button>
-        </>
+        </Flex>
       }
     >
       {intro && <div className={styles.intro}>{intro}</div>}
@@ -125,22 +123,15 @@ export function FormDialog({ base, title, fields, intro, okText = '保存', ...p
         {fields.map((field) => {
           const Control = props.controls?.[field.name];
           return (
-            <Form.Item
+            <FieldItem
               key={field.name}
-              name={field.name}
-              label={field.label}
-              extra={field.help && <span className={styles.help}>{field.help}</span>}
-              required={field.required && field.kind !== 'boolean'}
-              rules={[...rulesOf(field), ...(props.rules?.[field.name] ?? [])]}
-              validateDebounce={props.rules?.[field.name] ? 300 : undefined}
-              className={Control || takesFullRow(field) ? styles.fullRow : undefined}
+              base={base}
+              field={field}
+              row={props.initialValues}
+              rules={props.rules?.[field.name]}
             >
-              {Control ? (
-                <Control />
-              ) : (
-                <FieldInput base={base} field={field} row={props.initialValues} />
-              )}
-            </Form.Item>
+              {Control && <Control />}
+            </FieldItem>
           );
         })}
         {props.extra && <div className={styles.fullRow}>{props.extra}</div>}

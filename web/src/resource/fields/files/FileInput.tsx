@@ -17,6 +17,7 @@ interface Props {
   limits: FileLimits;
   /** What the record has already. */
   known?: Attachment[];
+  onUploaded?: (file: Attachment) => void;
   id?: string;
   /** The files' paths. */
   value?: string[];
@@ -25,7 +26,7 @@ interface Props {
 
 /** Uploads files as they are chosen. They become the record's when its form is saved. */
 export function FileInput({ path, parts, limits, known = [], value = [], ...props }: Props) {
-  const { onChange, ...control } = props;
+  const { onChange, onUploaded, ...control } = props;
   const [uploaded, setUploaded] = useState<Attachment[]>([]);
   const single = limits.most === 1;
   const uploads = useUploads<Attachment>({
@@ -34,6 +35,7 @@ export function FileInput({ path, parts, limits, known = [], value = [], ...prop
     limits,
     onUploaded: (file) => {
       setUploaded((all) => [...all, file]);
+      onUploaded?.(file);
       onChange?.(single ? [file.path] : [...value, file.path]);
     },
   });
