@@ -39,6 +39,8 @@ export default async function startServer() {
       env: {
         ...Object.fromEntries(inherited),
         DOULIAN_ADMIN_PASSWORD: password,
+        // Tests start their own mail and SMS servers here.
+        DOULIAN_PRIVATE_HOSTS: '127.0.0.1',
         AWS_EC2_METADATA_DISABLED: 'true',
       },
     },

@@ -17,6 +17,9 @@ const rowsIn = (scope: Scope) =>
   scope.getByRole('row').or(scope.locator('li[data-row-key]:visible'));
 export const row = (scope: Scope, text: string) => rowsIn(scope).filter({ hasText: text });
 export const mainMenu = (page: Page) => page.getByRole('navigation', { name: '主菜单' });
+export const tabs = (page: Page) =>
+  page.getByRole('navigation', { name: '已打开的页面' }).getByRole('link');
+export const tab = (page: Page, title: string) => tabs(page).filter({ hasText: title });
 
 /** The rows of the list that is showing, less its header. */
 export const listRows = (page: Page) =>
@@ -91,4 +94,14 @@ export async function shoot(page: Page, name: string): Promise<void> {
     animations: 'disabled',
     style: '.ant-message { display: none !important }',
   });
+}
+
+/** Takes a screenshot at the present size, and another at a phone's, where the page must fit. */
+export async function shootBothWidths(page: Page, name: string): Promise<void> {
+  const before = page.viewportSize();
+  await shoot(page, name);
+  await page.setViewportSize({ width: 375, height: 740 });
+  await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+  await shoot(page, `phone-${name}`);
+  if (before) await page.setViewportSize(before);
 }

@@ -37,14 +37,14 @@ pub(in crate::messaging) fn resource() -> Resource {
     Resource::new(page, "消息", "sys_message", Scope::UNSCOPED_ONLY)
         .fields([
             Field::text("es_title", "标题").required().searchable().max_length(200),
+            Field::status(&STATUS),
             Field::choice("es_type", "发送方式", &CHANNEL).required().fixed().filter().help("短信要按模板发送"),
             Field::text("es_receiver", "接收人").required().searchable().help("邮箱、手机号，或站内信的登录账号"),
             Field::long_text("es_content", "内容").required().searchable().unlisted(),
-            Field::status(&STATUS),
             Field::long_text("es_result", "结果").read_only(),
             Field::integer("es_send_num", "尝试次数").read_only(),
             Field::time("es_send_time", "最近尝试").read_only(),
-            Field::time("next_try_at", "下次重试").computed(
+            Field::time("next_try_at", "下次重试").unlisted().computed(
                 "SELECT held_until FROM job WHERE id = t.job_id AND status = 'queued' AND t.status = 0 AND t.setbacks > 0",
             ),
             Field::text("template_code", "模板编码").read_only().unlisted(),
