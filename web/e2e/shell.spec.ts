@@ -17,12 +17,10 @@ import {
   save,
   shoot,
   signIn,
+  tab,
+  tabs,
   userMenu,
 } from './support/ui';
-
-const tabs = (page: Page) =>
-  page.getByRole('navigation', { name: '已打开的页面' }).getByRole('link');
-const tab = (page: Page, title: string) => tabs(page).filter({ hasText: title });
 
 async function tabMenu(page: Page, title: string, item: string) {
   await tab(page, title).click({ button: 'right' });
@@ -142,6 +140,120 @@ test('a user’s settings win over the tenant’s, last, and are theirs alone', 
   await expect(button(page, '新增')).toHaveCSS('background-color', 'rgb(15, 138, 95)');
 });
 
+test('the settings drawer has eight colours, and each of its switches does what it says', async ({
+  page,
+  admin,
+}) => {
+  await admin.addParts(30);
+  await enter(page, admin, '/product/part?pageSize=50');
+  await expect(listRows(page)).toHaveCount(30);
+  const [header, sidebar] = [page.getByRole('banner'), page.getByRole('complementary')];
+  await expect(page.getByRole('navigation', { name: '已打开的页面' })).toHaveCSS('height', '52px');
+  await page.evaluate(() => scrollTo(0, 1000));
+  await expect(header).toBeInViewport();
+  await expect(sidebar.getByRole('link', { name: '晨光豆坊' })).toBeInViewport();
+
+  await userMenu(page, '系统设置');
+  const panel = dialog(page, '系统设置');
+  const toggle = (name: string) => panel.getByRole('switch', { name });
+  await expect(panel.getByRole('group', { name: '主题色' }).getByRole('radio')).toHaveCount(1 + 8);
+  await toggle('下滑时隐藏顶栏').click();
+  await toggle('固定顶栏').click();
+  await expect(toggle('下滑时隐藏顶栏')).not.toBeChecked();
+  await expect(toggle('下滑时隐藏顶栏')).toBeDisabled();
+  await toggle('固定侧边菜单').click();
+  await expect(header).not.toBeInViewport();
+  await expect(sidebar.getByRole('link', { name: '晨光豆坊' })).not.toBeInViewport();
+  await toggle('色弱模式').click();
+  await expect(page.locator('html')).toHaveCSS('filter', 'invert(0.8)');
+  await toggle('色弱模式').click();
+
+  const content = page.getByRole('main').locator('section:visible');
+  await panel.getByText('顶部栏', { exact: true }).click();
+  await expect(panel.getByRole('radio', { name: '流式' })).toBeDisabled();
+  await expect(content).toHaveCSS('width', '1200px');
+  await panel.getByText('侧边栏', { exact: true }).click();
+  await panel.getByText('流式').click();
+  await panel.getByText('顶部栏', { exact: true }).click();
+  await expect(content).toHaveCSS('width', '1400px');
+
+  await page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException('Full', 'QuotaExceededError');
+    };
+  });
+  await panel.getByRole('radio', { name: '火山' }).click();
+  await expect(page.getByText('Failed to update theme')).toBeVisible();
+});
+
+test('the top menu opens a page, and the breadcrumb and the logo lead home', async ({
+  page,
+  admin,
+}) => {
+  await enter(page, admin, '/');
+  await userMenu(page, '系统设置');
+  await dialog(page, '系统设置').getByText('顶部栏', { exact: true }).click();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('complementary')).toHaveCount(0);
+  await mainMenu(page).getByRole('menuitem').nth(1).hover();
+  await page.getByRole('menuitem', { name: '配件', exact: true }).click();
+  await expect(tabs(page)).toHaveText(['首页', '配件']);
+
+  const trail = page.getByRole('navigation', { name: '当前位置' });
+  await expect(trail).toHaveText(/^首页.+配件$/);
+  await trail.getByRole('link', { name: '首页' }).click();
+  await expect(page).toHaveURL('/dashboard/analysis');
+  await tab(page, '配件').click();
+  await page.getByRole('link', { name: '晨光豆坊' }).click();
+  await expect(page).toHaveURL('/dashboard/analysis');
+  await page.goto('/user/login');
+  await expect(page).toHaveURL('/dashboard/analysis');
+  await page.goto('/product/part/?keyword=a');
+  await expect(page).toHaveURL('/product/part?keyword=a');
+});
+
+test('search, tabs, the user menu and signing out all work from the keyboard', async ({
+  page,
+  admin,
+}) => {
+  const { keyboard } = page;
+  await enter(page, admin, '/');
+  await expect(heading(page, /好，/)).toBeVisible();
+  await keyboard.press('Tab');
+  await expect(button(page, '跳到主要内容')).toBeFocused();
+  await keyboard.press('Enter');
+  await expect(page.getByRole('main')).toBeFocused();
+
+  const search = page.getByRole('combobox', { name: '搜索菜单' });
+  await keyboard.press('Control+k');
+  await expect(search).toBeFocused();
+  await keyboard.type('没有这一页');
+  await expect(page.getByText('没有匹配的页面').last()).toBeVisible();
+  await keyboard.press('Escape');
+  await expect(button(page, '搜索菜单')).toBeFocused();
+  await keyboard.press('Enter');
+  await expect(search).toBeFocused();
+  await keyboard.type('配件');
+  await keyboard.press('Enter');
+  await expect(heading(page, '配件')).toBeVisible();
+
+  await tab(page, '配件').press('ContextMenu');
+  await expect(page.getByRole('menuitem', { name: '刷新' })).toBeFocused();
+  await keyboard.press('ArrowDown');
+  await expect(page.getByRole('menuitem', { name: '关闭', exact: true })).toBeFocused();
+  await keyboard.press('Enter');
+  await expect(tabs(page)).toHaveText(['首页']);
+
+  await page.getByRole('button', { name: /^欢迎您，/ }).press('Enter');
+  await page.getByRole('menuitem', { name: '退出登录' }).press('Enter');
+  const question = dialog(page, '提示');
+  await expect(question).toContainText('真的要注销登录吗 ?');
+  await expect(button(question, '确定')).toBeFocused();
+  await keyboard.press('Enter');
+  await expect(page).toHaveURL('/user/login');
+  await expect(admin.list('product/part')).rejects.toThrow();
+});
+
 test('an unknown address and a page that fails to arrive each offer a way on', async ({
   page,
   admin,
@@ -204,6 +316,7 @@ test('everything fits a phone', async ({ page, admin }) => {
 
   await button(page, '展开菜单').click();
   await mainMenu(page).getByRole('menuitem', { name: '系统管理' }).click();
+  await expect(dialog(page, '菜单')).toHaveCSS('width', '200px');
   await expectToFit('menu');
   await mainMenu(page).getByRole('link', { name: '角色管理' }).click();
   await expect(mainMenu(page)).toBeHidden();

@@ -4,6 +4,23 @@ import type { MenuNode, PermissionsOut } from './types';
 
 export const HOME_PATH = '/dashboard/analysis';
 
+/** The gallery is this client's own, so no server's menu lists it. */
+export const GALLERY: MenuNode = {
+  id: 'TestHome',
+  name: 'TestHome',
+  path: '/test/home',
+  component: 'TestHome',
+  route: '1',
+  hidden: true,
+  meta: {
+    title: '组件示例',
+    icon: null,
+    resource: null,
+    keepAlive: true,
+    internalOrExternal: false,
+  },
+};
+
 export interface MenuEntry {
   node: MenuNode;
   /** The folders that hold it, outermost first. */

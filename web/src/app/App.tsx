@@ -9,6 +9,7 @@ import { LOGIN_PATH } from '../features/auth/safeRedirect';
 import { lazyChunk } from '../ui/lazyChunk';
 import { Theme } from '../ui/Theme';
 import { CrashBoundary } from './CrashBoundary';
+import { loginPathFrom } from './loginPath';
 
 const VISITOR_PAGES = Object.entries(visitorPages).map(([path, load]) => ({
   path,
@@ -44,11 +45,8 @@ export function App() {
 function SignedIn() {
   const session = useAtomValue(sessionAtom);
   const isClosed = useAtomValue(tenantClosedAtom);
-  const { pathname, search, hash } = useLocation();
-  if (!session) {
-    const query = new URLSearchParams({ redirect: pathname + search + hash });
-    return <Navigate to={`${LOGIN_PATH}?${query}`} replace />;
-  }
+  const here = useLocation();
+  if (!session) return <Navigate to={loginPathFrom(here)} replace />;
   return (
     <ServerData key={`${session.token} ${isClosed}`}>
       {isClosed ? <ClosedPage /> : <Shell />}

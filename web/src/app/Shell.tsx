@@ -2,12 +2,14 @@ import { useQuery } from '@tanstack/react-query';
 import { Flex, Spin } from 'antd';
 import { useAtomValue } from 'jotai';
 import { useEffect } from 'react';
+import { useNavigate } from 'react-router';
 import { meQuery, signOut } from '../api/auth';
 import { ApiError } from '../api/errors';
 import { OverlayHost } from '../ui/overlays';
 import { Theme } from '../ui/Theme';
 import { LoadErrorNotices } from './LoadErrorNotices';
 import { MainLayout } from './layout/MainLayout';
+import { loginPathFrom } from './loginPath';
 import { SessionWatcher } from './SessionWatcher';
 import { preferencesAtom } from './settings/preferences';
 
@@ -15,12 +17,16 @@ import { preferencesAtom } from './settings/preferences';
 export default function Shell() {
   const { data: me, isLoadingError, error } = useQuery(meQuery);
   const cannotStart = isLoadingError && !(error instanceof ApiError && error.isTenantClosed);
+  const problem = cannotStart ? error.message : undefined;
+  const navigate = useNavigate();
   const { color, colorWeak } = useAtomValue(preferencesAtom);
 
   useEffect(() => {
-    // The login page that follows says what is wrong, if it still is.
-    if (cannotStart) signOut().catch(() => {});
-  }, [cannotStart]);
+    if (!problem) return;
+    const login = loginPathFrom(location);
+    const explain = () => navigate(login, { replace: true, state: problem });
+    signOut().then(explain, explain);
+  }, [problem, navigate]);
 
   useEffect(() => {
     document.documentElement.toggleAttribute('data-color-weak', colorWeak);

@@ -25,6 +25,8 @@ const LOADERS: Record<string, () => Promise<{ default: PageComponent }>> = {
 
 /** The bespoke pages, by the `component` of their menu item. */
 const PAGES: Record<string, PageComponent> = {
+  'modules/online/cgform/auto/OnlCgformAutoList': lazyChunk(() => import('./OnlineFormPage')),
+  TestHome: lazyChunk(() => import('./gallery/GalleryPage')),
   'dashboard/Analysis': lazyChunk(() => import('../features/dashboard/HomePage')),
   'system/LogList': lazyChunk(() => import('../features/system/logs/LogsPage')),
   'system/RoleList': lazyChunk(() => import('../features/system/roles/RolesPage')),

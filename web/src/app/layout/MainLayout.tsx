@@ -32,7 +32,8 @@ export function MainLayout() {
   const main = useRef<HTMLElement>(null);
   const headerHidden = useScrolledDown(preferences.autoHideHeader);
 
-  const destination = destinationOf(useLocation().pathname, permissions);
+  const { pathname, search } = useLocation();
+  const destination = destinationOf(pathname, permissions);
   const entry = destination.kind === 'page' ? destination.entry : undefined;
   const deadEnd =
     destination.kind === 'forbidden' || destination.kind === 'notFound'
@@ -125,7 +126,12 @@ export function MainLayout() {
               <Trail entry={entry} />
             </div>
           )}
-          {destination.kind === 'redirect' && <Navigate to={destination.to} replace />}
+          {destination.kind === 'redirect' && (
+            <Navigate
+              to={destination.to + (pathname === `${destination.to}/` ? search : '')}
+              replace
+            />
+          )}
           {deadEnd && <DeadEnd kind={deadEnd} />}
           <OpenPages tabs={tabs} />
         </main>

@@ -15,6 +15,12 @@ export function MenuSearch({ addressOf }: { addressOf: (path: string) => string 
   const isMobile = useDevice() === 'mobile';
   const [searching, setSearching] = useState(false);
   const stop = () => setSearching(false);
+  // The box takes the button's place, so a keyboard would otherwise be left at the top of the page.
+  const [takesFocus, setTakesFocus] = useState(false);
+  const leave = () => {
+    setTakesFocus(true);
+    stop();
+  };
 
   useEffect(() => {
     const onKeyDown = (event: KeyboardEvent) => {
@@ -53,7 +59,7 @@ export function MenuSearch({ addressOf }: { addressOf: (path: string) => string 
         if (outside) open(outside, '_blank', 'noreferrer');
         else navigate(addressOf(path));
       }}
-      onKeyDown={({ key }) => key === 'Escape' && stop()}
+      onKeyDown={({ key }) => key === 'Escape' && leave()}
       onBlur={isMobile ? undefined : stop}
     />
   );
@@ -61,7 +67,13 @@ export function MenuSearch({ addressOf }: { addressOf: (path: string) => string 
   if (searching && !isMobile) return select;
   return (
     <>
-      <IconButton label="搜索菜单" icon={<SearchOutlined />} onClick={() => setSearching(true)} />
+      <IconButton
+        label="搜索菜单"
+        icon={<SearchOutlined />}
+        autoFocus={takesFocus}
+        onBlur={() => setTakesFocus(false)}
+        onClick={() => setSearching(true)}
+      />
       <Modal title="搜索菜单" footer={null} destroyOnHidden open={searching} onCancel={stop}>
         {select}
       </Modal>

@@ -1,6 +1,9 @@
 import { Divider, Flex, Segmented, Switch } from 'antd';
 import { useAtom } from 'jotai';
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { GALLERY } from '../../api/menu';
+import { useOverlay } from '../../ui/overlays';
 import { Panel } from '../../ui/Panel';
 import { ColorChoice } from './ColorChoice';
 import { type Preferences, preferencesAtom } from './preferences';
@@ -10,6 +13,7 @@ type Flag = 'fixedHeader' | 'autoHideHeader' | 'fixedSidebar' | 'colorWeak' | 'm
 
 export function SettingsPanel() {
   const [preferences, change] = useAtom(preferencesAtom);
+  const { close } = useOverlay();
   const isTopMenu = preferences.layout === 'topmenu';
 
   const flag = (name: Flag, label: string, disabled = false) => (
@@ -67,6 +71,10 @@ export function SettingsPanel() {
         <Divider size="small" />
         {flag('colorWeak', '色弱模式')}
         {flag('multiTab', '多页签模式')}
+        <Divider size="small" />
+        <Link to={GALLERY.path} onClick={close}>
+          在组件示例中查看效果
+        </Link>
       </Flex>
     </Panel>
   );
