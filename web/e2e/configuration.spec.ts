@@ -122,7 +122,9 @@ test('an admin makes a dictionary, tries its widgets, bins it and rewords a buil
   await enter(page, admin, '/configuration/dictionaries');
   await button(page, '新增').click();
   await fill(dialog(page, '新增字典'), { 字典名称: '杯型', 字典编码: 'machine_status' });
-  await expect(dialog(page, '新增字典').getByText(/已存在|已被/)).toBeVisible();
+  await expect(
+    dialog(page, '新增字典').getByText('字典编码「machine_status」已存在'),
+  ).toBeVisible();
   await fill(dialog(page, '新增字典'), { 字典编码: 'cup' });
   await save(dialog(page, '新增字典'));
   const pane = page.getByRole('region', { name: '字典项' });

@@ -6,6 +6,7 @@ mod gateway;
 mod health;
 mod metrics;
 pub(crate) mod openapi;
+mod range;
 mod request;
 mod response;
 mod socket;
@@ -65,7 +66,10 @@ pub(crate) fn service(
             .reduce(MethodFilter::or)
             .expect("an endpoint has a method");
         let (path, endpoint) = (format!("{API_BASE}/{}", endpoint.path), endpoint.clone());
-        router = router.route(&path, on(methods, move |State(front), request| handle(front, endpoint, request)));
+        let gives_file = endpoint.output.is_none();
+        let route = on(methods, move |State(front), request| handle(front, endpoint, request));
+        router = router
+            .route(&path, if gives_file { route.layer(axum::middleware::from_fn(range::serve_part)) } else { route });
     }
     let description = axum::body::Bytes::from(openapi::describe(&app.catalog).to_string());
     let router = router

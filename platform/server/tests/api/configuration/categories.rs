@@ -31,7 +31,8 @@ async fn the_tree_is_read_a_level_at_a_time() {
     anyone.get(&format!("{BASE}/loadTreeData?pcode=Z")).await.refused(404, "Z");
     assert_eq!(anyone.get(&format!("{BASE}/loadDictItem?ids={motor},{faults}")).await.ok(), json!(["电机", "故障"]));
 
-    let as_table = "sys/dict/loadTreeData?tableName=sys_category&text=name&code=id&pidField=pid&hasChildField=has_child";
+    let as_table =
+        "sys/dict/loadTreeData?tableName=sys_category&text=name&code=id&pidField=pid&hasChildField=has_child";
     let found = admin.query(as_table, &[("pid", ""), ("condition", r#"{"code":"A01*"}"#)]).await.ok();
     assert_eq!(found, json!([{ "key": faults, "title": "故障", "parentId": "0", "leaf": false }]));
 }

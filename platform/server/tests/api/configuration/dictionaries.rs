@@ -40,7 +40,8 @@ async fn enabled_items_reach_every_user_in_order_and_at_login() {
     edit_item(admin, "cup", "l", json!({ "sortOrder": "0" })).await.ok();
     assert_eq!(edit_item(admin, "cup", "m", json!({ "status": 0 })).await.ok()["status_dictText"], "停用");
 
-    let expected = json!([{ "value": "l", "text": "大杯", "title": "大杯" }, { "value": "s", "text": "小杯", "title": "小杯" }]);
+    let expected =
+        json!([{ "value": "l", "text": "大杯", "title": "大杯" }, { "value": "s", "text": "小杯", "title": "小杯" }]);
     anyone.get("sys/dict/refleshCache").await.ok();
     assert_eq!(anyone.get("sys/dict/getDictItems/cup").await.ok(), expected);
     let all = anyone.get("sys/dict/queryAllDictItems").await.ok();
@@ -55,7 +56,8 @@ async fn enabled_items_reach_every_user_in_order_and_at_login() {
 async fn codes_values_and_texts_that_would_clash_are_refused() {
     let admin = Tenant::new().await.admin;
     let id = add_dictionary(&admin, "cup", &[("s", "小杯")]).await;
-    for (code, status, cause) in [("CUP", 409, "已存在"), ("Machine_Status", 409, "内置字典"), ("a,b", 400, "只能含有")] {
+    for (code, status, cause) in [("CUP", 409, "已存在"), ("Machine_Status", 409, "内置字典"), ("a,b", 400, "只能含有")]
+    {
         admin.post("sys/dict/add", json!({ "dictCode": code, "dictName": "甲" })).await.refused(status, cause);
     }
     add_item(&admin, &id, "S", "迷你").await.refused(409, "数据值「S」已存在");
@@ -112,7 +114,9 @@ async fn a_built_in_dictionary_can_be_reworded_and_restored_but_keeps_its_values
     edit_item(admin, "machine_status", "in_stock", json!({ "itemValue": "x" })).await.refused(400, "不能修改");
     edit_item(admin, "machine_status", "in_stock", json!({ "status": 0 })).await.refused(409, "不能停用");
 
-    edit_item(admin, "machine_status", "in_stock", json!({ "itemText": "总仓", "color": "red", "sortOrder": 0 })).await.ok();
+    edit_item(admin, "machine_status", "in_stock", json!({ "itemText": "总仓", "color": "red", "sortOrder": 0 }))
+        .await
+        .ok();
     let described = admin.get("machine/describe").await.ok();
     let status = described["fields"].as_array().unwrap().iter().find(|field| field["name"] == "status").unwrap();
     assert_eq!(status["options"][0], json!({ "value": "in_stock", "text": "总仓", "color": "red", "disabled": false }));
@@ -131,13 +135,17 @@ async fn an_added_choice_can_be_picked_and_imported_and_is_then_only_disabled() 
     let item = text(&add_item(&admin, &dictionary_id(&admin, "drink_category").await, "tea", "茶饮").await.ok()["id"]);
     let first = admin.post("product/machine/add", model("A")).await.ok();
     assert_eq!(first["categories_dictText"], "茶饮");
-    assert_eq!(admin.import("product/machine", "机型编码,名称,售价,饮品类别\nB,乙,1,茶饮", &[]).await.ok()["successCount"], 1);
+    assert_eq!(
+        admin.import("product/machine", "机型编码,名称,售价,饮品类别\nB,乙,1,茶饮", &[]).await.ok()["successCount"],
+        1
+    );
 
     admin.delete(&format!("sys/dictItem/delete?id={item}")).await.refused(409, "「机器产品」");
     edit_item(&admin, "drink_category", "tea", json!({ "itemValue": "cha" })).await.refused(409, "「机器产品」");
     edit_item(&admin, "drink_category", "tea", json!({ "status": 0 })).await.ok();
     admin.post("product/machine/add", model("C")).await.refused(400, "已停用");
-    let kept = admin.put("product/machine/edit", json!({ "id": first["id"], "categories": ["tea", "cold"] })).await.ok();
+    let kept =
+        admin.put("product/machine/edit", json!({ "id": first["id"], "categories": ["tea", "cold"] })).await.ok();
     assert!(text(&kept["categories_dictText"]).contains("茶饮"));
 }
 

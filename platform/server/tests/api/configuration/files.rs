@@ -34,7 +34,11 @@ async fn an_upload_is_its_uploader_s_alone_until_a_row_takes_it() {
     let link = text(&reply.ok()["url"]);
     assert_eq!(Server::shared().anonymous().get(&link).await.bytes, PNG);
     tenant.visitor.get(&link.replace("expires=", "expires=9")).await.refused(403, "链接");
-    tenant.admin.post("dealer/add", json!({ "code": "D", "name": "甲", "documents": [path] })).await.refused(400, "重新上传");
+    tenant
+        .admin
+        .post("dealer/add", json!({ "code": "D", "name": "甲", "documents": [path] }))
+        .await
+        .refused(400, "重新上传");
     assert_eq!(tenant.admin.total("dealer").await, 0);
 }
 
@@ -61,7 +65,8 @@ async fn uploads_are_bounded_in_type_and_size() {
 async fn an_attachment_follows_its_row_s_scope_and_ends_with_its_place_in_the_row() {
     let tenant = Tenant::new().await;
     let role = tenant.role("reader", "company", &["dealer:view", "oss/file:view"]).await;
-    let ((dealer, own), (other, rival)) = (dealer_login(&tenant, "A", &role).await, dealer_login(&tenant, "B", &role).await);
+    let ((dealer, own), (other, rival)) =
+        (dealer_login(&tenant, "A", &role).await, dealer_login(&tenant, "B", &role).await);
     let admin = &tenant.admin;
     let (contract, licence) = (upload(admin, "合同.txt", b"terms").await, upload(admin, "执照.png", PNG).await);
     let row = set_documents(admin, &dealer, &[&licence, &contract]).await.ok();
@@ -84,7 +89,8 @@ async fn an_attachment_follows_its_row_s_scope_and_ends_with_its_place_in_the_ro
 async fn only_what_a_page_marks_public_needs_no_token() {
     let tenant = Tenant::new().await;
     let sent = tenant.admin.upload("product/machine/uploadFile", "a.png", PNG, &[("field", "photo")]).await.ok();
-    let (path, model) = (text(&sent["path"]), json!({ "code": "A", "name": "甲", "priceFen": 1, "photo": sent["path"] }));
+    let (path, model) =
+        (text(&sent["path"]), json!({ "code": "A", "name": "甲", "priceFen": 1, "photo": sent["path"] }));
     fetch(&tenant.visitor, &path).await.refused(404, "不存在");
     let row = tenant.admin.post("product/machine/add", model).await.ok();
     assert_eq!(Server::shared().anonymous().get(&text(&row["photo_files"][0]["url"])).await.bytes, PNG);
@@ -137,8 +143,29 @@ async fn housekeeping_removes_unclaimed_uploads_and_the_files_of_vanished_rows()
         let documents = [upload(admin, &format!("{code}.txt"), b"x").await];
         admin.add("dealer", json!({ "code": code, "name": code, "documents": documents })).await;
     }
-    tenant.sql("DELETE FROM dealer WHERE code = 'gone'; UPDATE stored_file SET expires_at = now() WHERE owner_id IS NULL").await;
+    tenant
+        .sql("DELETE FROM dealer WHERE code = 'gone'; UPDATE stored_file SET expires_at = now() WHERE owner_id IS NULL")
+        .await;
     set_clock(&tenant, "2030-03-02 03:00:00").await;
     let left = sqlx::query_scalar::<_, String>("SELECT name FROM stored_file");
     assert_eq!(left.fetch_all(&mut tenant.database().await).await.unwrap(), ["kept.txt"]);
+}
+
+#[tokio::test]
+async fn a_video_is_served_in_the_parts_that_a_player_asks_for() {
+    let admin = Tenant::new().await.admin;
+    let clip: Vec<u8> = (0..300_000).map(|place| (place % 251) as u8).collect();
+    let link = text(&admin.upload("oss/file/upload", "故障.mp4", clip.clone(), &[]).await.ok()["url"]);
+    for (asked, start, end) in
+        [("0-1", 0, 1), ("70000-200000", 70_000, 200_000), ("299990-", 299_990, 299_999), ("-5", 299_995, 299_999)]
+    {
+        let part = admin.with("range", format!("bytes={asked}")).get(&link).await;
+        assert_eq!(
+            (part.status, part.headers["content-range"].to_str().unwrap()),
+            (206, &*format!("bytes {start}-{end}/300000"))
+        );
+        assert!(part.bytes == clip[start..=end], "{asked}");
+    }
+    assert_eq!(admin.with("range", "bytes=300000-").get(&link).await.status, 416);
+    assert!(admin.with("range", "bytes=0-1,5-6").get(&link).await.bytes == clip);
 }

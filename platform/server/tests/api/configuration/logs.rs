@@ -28,7 +28,10 @@ async fn sign_ins_are_counted_by_beijing_day_and_address() {
     assert_eq!(clerk.get("sys/loginfo").await.ok()["totalVisitCount"], 1);
 
     let failures = records(&tenant.admin, "sys/log/list?logType=1&keyWord=失败").await;
-    assert_eq!((pluck(&failures, "userid"), &failures[0]["logType_dictText"]), (vec!["clerk".into()], &json!("登录日志")));
+    assert_eq!(
+        (pluck(&failures, "userid"), &failures[0]["logType_dictText"]),
+        (vec!["clerk".into()], &json!("登录日志"))
+    );
     let added = &records(&tenant.admin, "sys/log/list?logType=2&operateType=2").await[0];
     assert!(added["method"] == "sys/user/add" && !text(&added["requestParam"]).contains(PASSWORD), "{added}");
 }
@@ -64,7 +67,8 @@ async fn the_data_log_shows_nothing_that_the_rows_own_pages_would_not() {
     let role = tenant.role("auditor", "company", &["sys/dataLog:view", "dealer:view", "product/part:view"]).await;
     let (_, auditor) = dealer_login(&tenant, "A", &role).await;
     let rival = tenant.admin.add("dealer", json!({ "code": "B", "name": "乙" })).await;
-    let part = tenant.admin.add("product/part", json!({ "code": "P1", "name": "滤网", "priceFen": 1, "costFen": 7777 })).await;
+    let part =
+        tenant.admin.add("product/part", json!({ "code": "P1", "name": "滤网", "priceFen": 1, "costFen": 7777 })).await;
 
     let log = records(&auditor, "sys/dataLog/list").await;
     assert_eq!(pluck(&log, "subject"), ["配件「P1」", "经销商「A」"]);

@@ -4,7 +4,12 @@ use super::set_clock;
 use crate::support::*;
 
 async fn add_fill_rule(admin: &Client, code: &str, kind: &str, params: &str) -> Reply {
-    admin.post("sys/fillRule/add", json!({ "ruleName": code, "ruleCode": code, "ruleClass": kind, "ruleParams": params })).await
+    admin
+        .post(
+            "sys/fillRule/add",
+            json!({ "ruleName": code, "ruleCode": code, "ruleClass": kind, "ruleParams": params }),
+        )
+        .await
 }
 
 async fn take(client: &Client, code: &str) -> String {
@@ -12,7 +17,9 @@ async fn take(client: &Client, code: &str) -> String {
 }
 
 async fn add_check_rule(admin: &Client, steps: Value) -> Reply {
-    admin.post("sys/checkRule/add", json!({ "ruleName": "编号", "ruleCode": "sn", "ruleJson": steps.to_string() })).await
+    admin
+        .post("sys/checkRule/add", json!({ "ruleName": "编号", "ruleCode": "sn", "ruleJson": steps.to_string() }))
+        .await
 }
 
 #[tokio::test]
@@ -68,16 +75,23 @@ async fn a_check_rule_matches_each_part_whole_and_gives_the_first_failure() {
         { "digits": "*", "pattern": ".{5}%?", "message": "长度" },
     ]);
     add_check_rule(&tenant.admin, steps.clone()).await.ok();
-    let check = async |value: &str| anyone.query("sys/checkRule/checkByCode", &[("ruleCode", "sn"), ("value", value)]).await;
+    let check =
+        async |value: &str| anyone.query("sys/checkRule/checkByCode", &[("ruleCode", "sn"), ("value", value)]).await;
     check("%E8%B1%86%E6%B5%86001%25").await.ok();
     check("咖啡001").await.ok();
-    for (value, message) in [("奶茶x", "品类"), ("豆浆01", "序号"), ("豆浆１２３", "序号"), ("豆浆1x2", "序号"), ("豆浆0012", "长度")] {
+    for (value, message) in
+        [("奶茶x", "品类"), ("豆浆01", "序号"), ("豆浆１２３", "序号"), ("豆浆1x2", "序号"), ("豆浆0012", "长度")]
+    {
         assert_eq!(check(value).await.refused(400, message).body["message"], message);
     }
     anyone.get("sys/checkRule/checkByCode?ruleCode=none&value=1").await.refused(404, "none");
 
-    let tried = tenant.admin.post("sys/checkRule/try", json!({ "ruleJson": steps.to_string(), "value": "豆浆0x1" })).await.ok();
-    assert_eq!((pluck(&tried, "part")[1].as_str(), pluck(&tried, "message").join(",").as_str()), ("0x1", "null,序号,null"));
+    let tried =
+        tenant.admin.post("sys/checkRule/try", json!({ "ruleJson": steps.to_string(), "value": "豆浆0x1" })).await.ok();
+    assert_eq!(
+        (pluck(&tried, "part")[1].as_str(), pluck(&tried, "message").join(",").as_str()),
+        ("0x1", "null,序号,null")
+    );
 }
 
 #[tokio::test]

@@ -12,7 +12,9 @@ async fn sandbox() -> Tenant {
 }
 
 async fn schedule(client: &Client, kind: &str, parameter: &str, cron: &str) -> Reply {
-    client.post("sys/quartzJob/add", json!({ "jobClassName": kind, "parameter": parameter, "cronExpression": cron })).await
+    client
+        .post("sys/quartzJob/add", json!({ "jobClassName": kind, "parameter": parameter, "cronExpression": cron }))
+        .await
 }
 
 async fn daily(client: &Client, kind: &str, parameter: &str) -> String {
@@ -75,7 +77,10 @@ async fn missed_ticks_run_once_and_a_paused_schedule_not_at_all() {
         admin.get("sys/quartzJob/pause?jobClassName=reminder").await.ok();
     }
     let paused = admin.row(BASE, &id).await;
-    assert_eq!((&paused["status"], &paused["nextAt"], &paused["lastStatus"]), (&json!(-1), &json!(null), &json!("done")));
+    assert_eq!(
+        (&paused["status"], &paused["nextAt"], &paused["lastStatus"]),
+        (&json!(-1), &json!(null), &json!("done"))
+    );
     set_clock(&tenant, "2030-03-09 09:00:00").await;
     assert_eq!(admin.post("sys/quartzJob/resume", json!({ "id": id })).await.ok()["nextAt"], "2030-03-10 08:00:00");
     admin.get("sys/quartzJob/resume?jobClassName=purge_logs").await.refused(404, "purge_logs");
@@ -121,7 +126,14 @@ async fn a_scheduled_export_is_for_its_owner_and_with_their_present_rights() {
     let tenant = sandbox().await;
     tenant.add_models().await;
     tenant.add_machines(&["A1", "A2", "B1"]).await;
-    let rights = ["sys/quartzJob:view", "sys/quartzJob:add", "sys/quartzJob:edit", "oss/file:view", "machine:view", "machine:export"];
+    let rights = [
+        "sys/quartzJob:view",
+        "sys/quartzJob:add",
+        "sys/quartzJob:edit",
+        "oss/file:view",
+        "machine:view",
+        "machine:export",
+    ];
     let role = tenant.role("planner", "all", &rights).await;
     let (_, planner) = tenant.user("planner", &role, json!({})).await;
     for (kind, parameter) in [("export_list", "dealer"), ("purge_logs", "365"), ("reminder", "@boss 你好")] {

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Button, DatePicker, Flex, Select, Table, Typography } from 'antd';
+import { Button, DatePicker, Flex, Select, Table, type TableColumnType, Typography } from 'antd';
 import dayjs from 'dayjs';
 import { client } from '../../../api/client';
 import type { DataChange, DataSubject } from '../../../api/types';
@@ -15,6 +15,32 @@ import { useDevice } from '../../../ui/useDevice';
 import { DATA_LOG, VersionsPanel } from './VersionsPanel';
 
 const MOST_CHANGES_SHOWN = 3;
+
+const COLUMNS: TableColumnType<DataChange>[] = [
+  { title: '数据', dataIndex: 'subject', width: 200 },
+  { title: '操作', dataIndex: 'action', width: 110 },
+  { title: '变更内容', render: (_, change) => <Summary change={change} /> },
+  { title: '操作人', dataIndex: 'createBy', width: 110 },
+  { title: '时间', dataIndex: 'createTime', width: 172 },
+];
+
+const PHONE_COLUMNS: TableColumnType<DataChange>[] = [
+  {
+    title: '变更',
+    render: (_, change) => (
+      <Flex vertical>
+        <strong>
+          {change.action}
+          {change.subject}
+        </strong>
+        <Typography.Text type="secondary">
+          {change.createBy} · {change.createTime}
+        </Typography.Text>
+        <Summary change={change} />
+      </Flex>
+    ),
+  },
+];
 
 const day = (text?: string) => (text && dayjs(text).isValid() ? dayjs(text) : null);
 
@@ -71,7 +97,7 @@ export default function DataLogPage() {
         rowKey="id"
         dataSource={changes}
         loading={{ spinning: list.isLoading, delay: 150 }}
-        scroll={{ x: 860 }}
+        scroll={isMobile ? undefined : { x: 860 }}
         locale={{
           emptyText: list.query.isError ? <LoadFailed query={list.query} /> : '没有符合条件的变更',
         }}
@@ -86,11 +112,7 @@ export default function DataLogPage() {
           onChange: list.setPage,
         }}
         columns={[
-          { title: '数据', dataIndex: 'subject', width: 200 },
-          { title: '操作', dataIndex: 'action', width: 110 },
-          { title: '变更内容', render: (_, change) => <Summary change={change} /> },
-          { title: '操作人', dataIndex: 'createBy', width: 110 },
-          { title: '时间', dataIndex: 'createTime', width: 172 },
+          ...(isMobile ? PHONE_COLUMNS : COLUMNS),
           {
             title: '版本',
             fixed: 'end',

@@ -93,7 +93,7 @@ function ParametersInput({ id, value, onChange }: ControlProps) {
           <Input
             id={id}
             aria-label="前缀"
-            prefix="前缀"
+            prefix={<Typography.Text type="secondary">前缀</Typography.Text>}
             style={{ flex: '1 1 140px' }}
             value={String(settings.prefix)}
             onChange={(event) => set({ prefix: event.target.value })}
@@ -109,7 +109,7 @@ function ParametersInput({ id, value, onChange }: ControlProps) {
           )}
           <InputNumber
             aria-label="位数"
-            prefix="位数"
+            prefix={<Typography.Text type="secondary">位数</Typography.Text>}
             style={{ width: 120 }}
             precision={0}
             value={Number(settings[count])}

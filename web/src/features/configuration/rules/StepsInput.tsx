@@ -98,7 +98,7 @@ export function StepsInput({ id, value, onChange }: ControlProps) {
       <div>
         <Input
           aria-label="试一试"
-          prefix="试一试："
+          prefix={<Typography.Text type="secondary">试一试：</Typography.Text>}
           placeholder="输入一个值，立即看到结果"
           autoComplete="off"
           value={sample}

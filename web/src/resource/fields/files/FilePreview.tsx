@@ -60,7 +60,8 @@ function Content({ file }: { file: Attachment }) {
     const hint = '浏览器打不开它，或链接已过期。请刷新列表后重试，或下载查看。';
     return <Placeholder icon={<FileOutlined />} title="预览失败" hint={hint} />;
   }
-  if (isImage(file)) return <Image src={src} alt={name} onError={onError} />;
+  if (isImage(file))
+    return <Image src={src} alt={name} preview={{ cover: false }} onError={onError} />;
   if (contentType.startsWith('video/')) {
     // biome-ignore lint/a11y/useMediaCaption: people's own clips come without captions
     return <video src={src} controls onError={onError} />;

@@ -20,10 +20,12 @@ export function describeLimits({ most, maxBytes, imagesOnly }: FileLimits): stri
 /** Why the server would refuse a file, so that nobody waits for an upload to hear it. */
 export function objectionTo(
   { name, size }: Pick<File, 'name' | 'size'>,
-  { extensions, maxBytes }: FileLimits,
+  { extensions, maxBytes, imagesOnly }: FileLimits,
 ): string | undefined {
   if (!extensions.some((extension) => name.toLowerCase().endsWith(`.${extension}`))) {
-    return `不支持这种文件，可上传：${extensions.join('、')}`;
+    return imagesOnly
+      ? `只能上传 ${extensions.join('、')} 图片`
+      : '不支持这种文件，可以压缩成 zip 再上传';
   }
   if (size === 0) return '这是一个空文件';
   if (size > maxBytes) return `文件不能超过 ${formatBytes(maxBytes)}`;
