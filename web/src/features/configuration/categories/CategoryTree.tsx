@@ -1,9 +1,8 @@
-import { keepPreviousData, useQueries, useQuery } from '@tanstack/react-query';
+import { useQueries } from '@tanstack/react-query';
 import { Table } from 'antd';
-import { useState } from 'react';
 import { client } from '../../../api/client';
 import { CATEGORIES } from '../../../api/dictionaries';
-import type { Paged, Row } from '../../../api/rows';
+import type { Row } from '../../../api/rows';
 import type { ResourceDescription } from '../../../api/types';
 import { ActionButtons } from '../../../resource/ActionButtons';
 import type { FormExtensions } from '../../../resource/extensions';
@@ -12,6 +11,7 @@ import { useRowActions } from '../../../resource/useRowActions';
 import { Loaded } from '../../../ui/Loaded';
 import { useShow } from '../../../ui/overlays';
 import { useDevice } from '../../../ui/useDevice';
+import { usePagedRows } from '../usePagedRows';
 
 interface Props {
   resource: ResourceDescription;
@@ -27,14 +27,10 @@ const PAGE_SIZE = 50;
 export function CategoryTree({ resource, form, expanded, onExpand, onAdded }: Props) {
   const show = useShow();
   const isMobile = useDevice() === 'mobile';
-  const [pageNo, setPageNo] = useState(1);
-  const query = { column: 'id', pageNo, pageSize: PAGE_SIZE };
-  const roots = useQuery({
-    queryKey: [CATEGORIES, 'rootList', query],
-    queryFn: () => client.get<Paged<Row>>(`${CATEGORIES}/rootList`, query),
-    placeholderData: keepPreviousData,
+  const { page: roots, pagination } = usePagedRows(CATEGORIES, 'rootList', {
+    column: 'id',
+    pageSize: PAGE_SIZE,
   });
-  if (roots.data && pageNo > Math.max(roots.data.pages, 1)) setPageNo(pageNo - 1);
   const levels = useQueries({
     queries: expanded.map((pid) => ({
       queryKey: [CATEGORIES, 'childList', pid],
@@ -63,7 +59,7 @@ export function CategoryTree({ resource, form, expanded, onExpand, onAdded }: Pr
 
   return (
     <Loaded query={roots}>
-      {({ total }) => (
+      {() => (
         <Table<Row>
           size="middle"
           rowKey="id"
@@ -75,14 +71,7 @@ export function CategoryTree({ resource, form, expanded, onExpand, onAdded }: Pr
             expandedRowKeys: expanded,
             onExpandedRowsChange: (keys) => onExpand(keys.map(String)),
           }}
-          pagination={{
-            current: pageNo,
-            pageSize: PAGE_SIZE,
-            total,
-            hideOnSinglePage: true,
-            showSizeChanger: false,
-            onChange: setPageNo,
-          }}
+          pagination={pagination}
           columns={[
             { title: '分类名称', dataIndex: 'name' },
             { title: '分类编码', dataIndex: 'code' },

@@ -1,7 +1,4 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Table, type TableColumnType, Tag } from 'antd';
-import { useState } from 'react';
-import { resourceApi } from '../../../api/resource';
 import type { Row } from '../../../api/rows';
 import type { ResourceDescription } from '../../../api/types';
 import { ActionButtons } from '../../../resource/ActionButtons';
@@ -9,6 +6,7 @@ import { FieldValue } from '../../../resource/fields/FieldValue';
 import { useRowActions } from '../../../resource/useRowActions';
 import { Loaded } from '../../../ui/Loaded';
 import { useDevice } from '../../../ui/useDevice';
+import { usePagedRows } from '../usePagedRows';
 
 const PAGE_SIZE = 20;
 const PLAIN_COLUMNS = ['itemValue', 'sortOrder', 'status', 'description'];
@@ -26,13 +24,11 @@ export function ItemTable({
   dictionary: Row;
 }) {
   const isMobile = useDevice() === 'mobile';
-  const [pageNo, setPageNo] = useState(1);
-  const query = { dictId: dictionary.id, column: 'sortOrder', pageNo, pageSize: PAGE_SIZE };
-  const page = useQuery({
-    ...resourceApi(resource.base).list(query),
-    placeholderData: keepPreviousData,
+  const { page, pagination } = usePagedRows(resource.base, 'list', {
+    dictId: dictionary.id,
+    column: 'sortOrder',
+    pageSize: PAGE_SIZE,
   });
-  if (page.data && pageNo > Math.max(page.data.pages, 1)) setPageNo(pageNo - 1);
   const fixed = dictionary.extensible ? ['itemValue'] : ['itemValue', 'status'];
   const builtInActions = useRowActions(without(resource, fixed), {});
   const ownActions = useRowActions(resource, {});
@@ -64,7 +60,7 @@ export function ItemTable({
 
   return (
     <Loaded query={page}>
-      {({ records, total }) => (
+      {({ records }) => (
         <Table<Row>
           size="middle"
           rowKey="id"
@@ -73,14 +69,7 @@ export function ItemTable({
           scroll={{ x: 'max-content' }}
           styles={{ header: { cell: { whiteSpace: 'nowrap' } } }}
           locale={{ emptyText: '还没有字典项' }}
-          pagination={{
-            current: pageNo,
-            pageSize: PAGE_SIZE,
-            total,
-            hideOnSinglePage: true,
-            showSizeChanger: false,
-            onChange: setPageNo,
-          }}
+          pagination={pagination}
         />
       )}
     </Loaded>
