@@ -18,7 +18,7 @@ pub use cache::{CacheUsage, VersionedCache};
 pub use cluster::{Cluster, MAIN_CLUSTER};
 pub use error::RouterError;
 pub use key::MasterKey;
-pub use policy::{PolicyCache, PolicySet, Role};
+pub use policy::{DataRule, PolicyCache, PolicySet, Role};
 pub use pool::{Connection, Pool, PoolUsage, Priority};
 pub use router::{NoticeHint, TenantRouter};
 pub use tenant::{Closure, Package, Tenant, TenantId, TenantRecord, TenantStatus};

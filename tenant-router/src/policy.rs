@@ -10,6 +10,30 @@ use crate::{RouterError, TenantId, VersionedCache};
 /// A tenant's roles and their Casbin rules, at one policy version.
 pub struct PolicySet {
     roles: HashMap<i64, Role>,
+    offered: Arc<[String]>,
+}
+
+/// A test on one field, which narrows the rows of a page for the roles that have it ticked.
+#[derive(Clone, Debug, sqlx::FromRow)]
+pub struct DataRule {
+    pub id: i64,
+    /// The API base of its page.
+    pub resource: String,
+    #[sqlx(rename = "rule_name")]
+    pub name: String,
+    #[sqlx(rename = "rule_column")]
+    pub field: String,
+    #[sqlx(rename = "rule_conditions")]
+    pub condition: String,
+    #[sqlx(rename = "rule_value")]
+    pub value: String,
+}
+
+#[derive(sqlx::FromRow)]
+struct Ticked {
+    role_id: i64,
+    #[sqlx(flatten)]
+    rule: DataRule,
 }
 
 pub struct Role {
@@ -17,6 +41,8 @@ pub struct Role {
     pub name: String,
     pub scope: RoleScope,
     pub rules: RoleRules,
+    /// Those that are switched on, its department's among them.
+    pub data_rules: Arc<[DataRule]>,
     offered: Arc<[String]>,
     allowed: OnceCell<Arc<HashSet<String>>>,
 }
@@ -24,8 +50,18 @@ pub struct Role {
 type RoleRow = (i64, String, String, String, Option<String>, Vec<String>, Vec<String>);
 
 impl PolicySet {
-    /// `offered` is every permission that exists in this tenant.
+    /// `offered` is every built-in permission of this tenant. Those that it has added to its menu join them.
     pub async fn load(db: &mut PgConnection, offered: &Arc<[String]>) -> Result<Self, RouterError> {
+        let added =
+            sqlx::query_scalar("SELECT id FROM sys_permission WHERE kind IN ('page', 'button') ORDER BY number");
+        let added: Vec<String> = added.fetch_all(&mut *db).await?;
+        let offered = if added.is_empty() { offered.clone() } else { offered.iter().cloned().chain(added).collect() };
+        let ticked = sqlx::query_as(
+            "SELECT role_id, d.* FROM sys_data_rule d JOIN (SELECT role_id, rule_id FROM sys_role_rule \
+             UNION SELECT r.id, rule_id FROM sys_role r JOIN sys_depart_rule USING (depart_id)) ticked ON rule_id = d.id \
+             WHERE d.enabled ORDER BY d.id",
+        );
+        let ticked: Vec<Ticked> = ticked.fetch_all(&mut *db).await?;
         let rows: Vec<RoleRow> =
             sqlx::query_as("SELECT id, role_code, role_name, scope, template, granted, withdrawn FROM sys_role")
                 .fetch_all(db)
@@ -34,9 +70,18 @@ impl PolicySet {
             // A scope that only a newer release knows grants nothing here.
             let scope = RoleScope::parse(&scope)?;
             let rules = RoleRules { template, granted, withdrawn };
-            Some((id, Role { code, name, scope, rules, offered: offered.clone(), allowed: OnceCell::new() }))
+            let data_rules = ticked.iter().filter(|tick| tick.role_id == id).map(|tick| tick.rule.clone()).collect();
+            Some((
+                id,
+                Role { code, name, scope, rules, data_rules, offered: offered.clone(), allowed: OnceCell::new() },
+            ))
         });
-        Ok(Self { roles: roles.collect() })
+        Ok(Self { roles: roles.collect(), offered })
+    }
+
+    /// Every permission that can be granted.
+    pub fn offered(&self) -> &Arc<[String]> {
+        &self.offered
     }
 
     pub fn roles(&self) -> impl Iterator<Item = (i64, &Role)> {

@@ -2,7 +2,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use policies::RoleScope;
-use tenant_router::PolicySet;
+use sqlx::PgConnection;
+use tenant_router::{DataRule, PolicySet};
 
 use crate::{Id, Result};
 
@@ -15,8 +16,34 @@ pub struct Actor {
     /// A dealer's login stays inside its company whatever its roles.
     pub dealer_id: Option<Id>,
     pub roles: Vec<HeldRole>,
+    pub membership: Membership,
     /// The command line and scheduled jobs, which hold every permission.
     unrestricted: bool,
+}
+
+/// A user's place among the departments.
+#[derive(Debug, Default, sqlx::FromRow)]
+pub struct Membership {
+    /// The department that they work under, and its code.
+    pub depart_id: Option<Id>,
+    pub org_code: Option<String>,
+    /// The codes of all that they belong to.
+    pub org_codes: Vec<String>,
+    /// The roles that those have given them.
+    pub roles: Vec<Id>,
+}
+
+impl Membership {
+    pub async fn of(db: &mut PgConnection, user: Id) -> Result<Self> {
+        let membership = sqlx::query_as(
+            "SELECT depart_id, org_code, \
+             ARRAY(SELECT d.org_code FROM sys_user_depart m JOIN sys_depart d ON d.id = m.depart_id \
+             WHERE m.user_id = $1 ORDER BY 1) AS org_codes, \
+             ARRAY(SELECT role_id FROM sys_depart_role_user WHERE user_id = $1 ORDER BY 1) AS roles \
+             FROM sys_user_current_depart WHERE user_id = $1",
+        );
+        Ok(membership.bind(user).fetch_optional(db).await?.unwrap_or_default())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -25,16 +52,29 @@ pub struct HeldRole {
     pub name: String,
     pub scope: RoleScope,
     pub permissions: Arc<HashSet<String>>,
+    pub data_rules: Arc<[DataRule]>,
 }
 
 impl HeldRole {
+    /// Its data rules on the page that `permission` belongs to.
+    pub fn rules_on<'a>(&'a self, permission: &'a str) -> impl Iterator<Item = &'a DataRule> {
+        let base = permission.split_once(':').map(|(base, _)| base);
+        self.data_rules.iter().filter(move |rule| Some(rule.resource.as_str()) == base)
+    }
+
+    /// Whether its data rules on that page let through every row that `other`'s do.
+    pub fn is_ruled_no_tighter_than(&self, other: &Self, permission: &str) -> bool {
+        self.rules_on(permission).all(|own| other.data_rules.iter().any(|rule| rule.id == own.id))
+    }
+
     /// Looks roles up in a policy set, leaving out ids that it does not know.
     pub async fn resolve(policy: &PolicySet, ids: &[Id]) -> Result<Vec<Self>> {
         let mut roles = Vec::new();
         for id in ids {
             let Some(role) = policy.role(id.0) else { continue };
             let permissions = role.allowed().await?.clone();
-            roles.push(Self { code: role.code.clone(), name: role.name.clone(), scope: role.scope, permissions });
+            let (code, name, data_rules) = (role.code.clone(), role.name.clone(), role.data_rules.clone());
+            roles.push(Self { code, name, scope: role.scope, permissions, data_rules });
         }
         Ok(roles)
     }
@@ -60,7 +100,11 @@ impl Reach {
 
 impl Actor {
     pub fn user(id: Id, username: String, realname: String, dealer_id: Option<Id>, roles: Vec<HeldRole>) -> Self {
-        Self { user_id: Some(id), username, realname, dealer_id, roles, unrestricted: false }
+        Self { user_id: Some(id), username, realname, dealer_id, roles, ..Self::default() }
+    }
+
+    pub fn with_membership(self, membership: Membership) -> Self {
+        Self { membership, ..self }
     }
 
     /// Someone to name in the log, who holds nothing.
@@ -77,8 +121,17 @@ impl Actor {
         if self.unrestricted {
             return Reach::default().with(RoleScope::All);
         }
-        let granting = self.roles.iter().filter(|role| role.permissions.contains(permission));
-        granting.fold(Reach::default(), |reach, role| reach.with(role.scope))
+        self.roles_granting(permission).fold(Reach::default(), |reach, role| reach.with(role.scope))
+    }
+
+    pub fn roles_granting<'a>(&'a self, permission: &'a str) -> impl Iterator<Item = &'a HeldRole> {
+        self.roles.iter().filter(move |role| role.permissions.contains(permission))
+    }
+
+    /// Whether some role grants it with the scope "all" and no data rule on its page.
+    pub fn holds_everywhere(&self, permission: &str) -> bool {
+        let is_whole = |role: &HeldRole| role.scope == RoleScope::All && role.rules_on(permission).next().is_none();
+        self.unrestricted || self.roles_granting(permission).any(is_whole)
     }
 
     pub fn holds(&self, permission: &str) -> bool {
@@ -97,6 +150,7 @@ mod tests {
             name: String::new(),
             scope,
             permissions: Arc::new([permission.to_string()].into()),
+            data_rules: Arc::default(),
         };
         let roles = vec![role(RoleScope::All, "product:view"), role(RoleScope::Areas, "machine:view")];
         let actor = Actor::user(Id(1), "a".into(), "A".into(), None, roles);

@@ -22,7 +22,7 @@ mod reporting;
 pub mod secret;
 mod state;
 
-pub use actor::{Actor, HeldRole, Reach};
+pub use actor::{Actor, HeldRole, Membership, Reach};
 pub use app::App;
 pub use catalog::{Audience, Catalog, Folder, Migration, Module, Page, Permission, PermissionKind};
 pub use clock::{Clock, Time};
@@ -35,4 +35,4 @@ pub use id::{Id, Ids};
 pub use paging::{Paged, Paging};
 pub use params::{NoInput, Params};
 pub use reporting::{ReportingView, ViewColumn};
-pub use tenant_router::{Priority, Tenant, TenantId};
+pub use tenant_router::{DataRule, Priority, Tenant, TenantId};

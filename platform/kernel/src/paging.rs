@@ -29,6 +29,12 @@ impl Paging {
         (self.number - 1) * self.size
     }
 
+    /// This page of a list that is in memory whole.
+    pub fn cut<T>(self, all: Vec<T>) -> Paged<T> {
+        let total = all.len() as i64;
+        self.of(all.into_iter().skip(self.offset() as usize).take(self.size as usize).collect(), total)
+    }
+
     pub fn of<T>(self, records: Vec<T>, total: i64) -> Paged<T> {
         Paged { records, total, size: self.size, current: self.number, pages: (total + self.size - 1) / self.size }
     }

@@ -22,6 +22,8 @@ pub(crate) struct ResourceDescription {
     verbs: Vec<&'static str>,
     commands: Vec<CommandDescription>,
     import_limits: ImportLimits,
+    /// Whether a deleted row can be restored.
+    recycles: bool,
     add_title: &'static str,
     /// The states on the way to a good end.
     steps: &'static [&'static str],
@@ -67,6 +69,9 @@ pub struct FieldDescription {
     default_value: Option<serde_json::Value>,
     help: Option<&'static str>,
     by_code: bool,
+    /// The API base of what a link points to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<&'static str>,
     files: Option<FileLimits>,
     /// Followed by the value, the page that shows what it names.
     href: Option<String>,
@@ -162,6 +167,7 @@ pub(crate) async fn describe(context: &Context, _: NoInput) -> Result<ResourceDe
         fields: visible().map(field).collect(),
         verbs: verbs.chain((!resource.is_log).then_some("history")).collect(),
         commands: commands.collect(),
+        recycles: resource.recycles,
         import_limits: ImportLimits { max_rows: sheets::MAX_ROWS, max_bytes: sheets::MAX_BYTES },
         add_title: resource.add_title,
         steps: resource.steps,
@@ -215,7 +221,7 @@ pub(crate) fn field(context: Option<&Context>, field: &'static Field, wording: &
         required: field.required || field.default.is_some(),
         on_add: field.on_add,
         on_edit: field.on_edit,
-        readable: field.readable,
+        readable: field.readable && !field.api_only,
         column: field.readable && field.listed,
         filter: field.filter,
         importable: field.is_importable(),
@@ -227,6 +233,7 @@ pub(crate) fn field(context: Option<&Context>, field: &'static Field, wording: &
             .or(field.default.as_ref())
             .map(Value::to_json),
         help: field.help,
+        target: field.target(),
         by_code: field.is_by_code(),
         href: context.and_then(|context| href(context, field)),
         fields: field.line_fields().iter().map(|column| self::field(context, column, wording)).collect(),

@@ -99,8 +99,9 @@ async fn export_to_disk(context: &Context, params: &Params, progress: &Progress)
 }
 
 fn exported_fields(context: &Context, resource: &'static Resource, params: &Params) -> Result<Vec<&'static Field>> {
-    let exportable =
-        |field: &&Field| field.readable && !matches!(field.kind, Kind::Id) && !field.is_masked_for(context);
+    let exportable = |field: &&Field| {
+        field.readable && !field.api_only && !matches!(field.kind, Kind::Id) && !field.is_masked_for(context)
+    };
     let chosen: Vec<String> = params.get("columns")?.unwrap_or_default();
     let chosen: Vec<_> =
         chosen.iter().filter_map(|name| resource.field(name)).filter(exportable).take(resource.fields.len()).collect();

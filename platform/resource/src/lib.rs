@@ -42,6 +42,7 @@ pub use declare::{
 };
 pub use describe::{FieldDescription, FileLimits, describe_fields};
 pub use export::{NO_DATA, XLSX, check_export, export_to_upload, unwritable};
+pub use filter::data_rule;
 pub use history::{record_change, record_note};
 pub use input::parse_new;
 pub use lines::{Line, line_refusal};

@@ -5,7 +5,7 @@ use sqlx::postgres::{PgArguments, PgRow};
 use sqlx::query::Query;
 use sqlx::{Arguments, AssertSqlSafe, Encode, Postgres, Type};
 
-use crate::{Field, Kind, Resource, Resources, Value, attachments, lines};
+use crate::{Field, Kind, Resource, Resources, Rule, Value, attachments, lines};
 
 /// The bound values of a statement that is put together at run time.
 #[derive(Clone, Default)]
@@ -50,7 +50,10 @@ impl Binds {
 
 /// The condition for the rows `t` that this call may touch.
 pub fn within_scope(context: &Context, resource: &Resource, binds: &mut Binds) -> String {
-    let scope = resource.scope.condition(context, binds);
+    let mut scope = resource.reached(context, binds);
+    if let Some(rule) = resource.confinement.map(|rule| rule(context)).filter(|rule| *rule != Rule::Everything) {
+        scope = format!("{scope} AND {}", rule.sql(context, binds));
+    }
     if resource.base() == attachments::LIBRARY {
         return format!("{scope} AND {}", attachments::visible(context, binds));
     }
@@ -68,7 +71,7 @@ pub(crate) fn reaches_all(context: &Context, resource: &Resource) -> bool {
 
 /// A declaration's SQL in brackets, with the call's values bound to the names in braces.
 pub(crate) fn fill(context: &Context, template: &str, binds: &mut Binds) -> String {
-    let mut sql = format!("({template})");
+    let mut sql = format!("({template})").replace("{tenant}", &context.tenant.id().to_string());
     for name in
         ["{now}", "{today}", "{user}", "{username}", "{dealer}"].into_iter().filter(|name| template.contains(name))
     {

@@ -29,9 +29,13 @@ pub async fn insert(op: &mut Op, resource: &Resource, rows: &[&Values]) -> Resul
     let columns: String = written.flat_map(|field| [field.column, ", "]).collect();
     let records = binds.add(Json(records));
     let (table, by, at) = (resource.table, binds.add(&op.actor.username), binds.add(op.now()));
+    let (stamp, department) = match op.actor.membership.depart_id.filter(|_| resource.stamps_department) {
+        Some(department) => ("depart_id, ", format!("{}, ", binds.add(department))),
+        None => ("", String::new()),
+    };
     let statement = format!(
-        "INSERT INTO {table} ({columns}create_by, create_time) \
-         SELECT {columns}{by}, {at} FROM jsonb_populate_recordset(NULL::{table}, {records}) RETURNING id"
+        "INSERT INTO {table} ({columns}{stamp}create_by, create_time) \
+         SELECT {columns}{department}{by}, {at} FROM jsonb_populate_recordset(NULL::{table}, {records}) RETURNING id"
     );
     let ids: Vec<(Id,)> =
         binds.query_as(statement).fetch_all(op.db()).await.map_err(|error| explain(op, resource, error, rows))?;

@@ -29,7 +29,6 @@ const PAGES: Record<string, PageComponent> = {
   TestHome: lazyChunk(() => import('./gallery/GalleryPage')),
   'dashboard/Analysis': lazyChunk(() => import('../features/dashboard/HomePage')),
   'system/LogList': lazyChunk(() => import('../features/system/logs/LogsPage')),
-  'system/RoleList': lazyChunk(() => import('../features/system/roles/RolesPage')),
   'system/SandboxClock': lazyChunk(() => import('../features/system/sandbox/ClockPage')),
   ...Object.fromEntries(Object.entries(LOADERS).map(([name, load]) => [name, lazyChunk(load)])),
 };

@@ -36,6 +36,7 @@ CREATE TABLE machine (
     key_parts_end_on date,
     firmware         text,
     last_seen_at     timestamptz,
+    depart_id        bigint,
     version          bigint NOT NULL DEFAULT 1,
     create_by        text NOT NULL,
     create_time      timestamptz NOT NULL,

@@ -53,6 +53,7 @@ pub(crate) fn resource() -> Resource {
             Field::boolean("online", "在线").computed(ONLINE).unlisted(),
             Field::long_text("remark", "备注").searchable(),
         ])
+        .stamped_with_department()
         .key("sn")
         .verbs(Verb::ALL)
         .deletable_in(&["in_stock"])

@@ -15,6 +15,7 @@ CREATE TABLE dealer (
     name        text NOT NULL,
     documents   text[],
     status      text NOT NULL DEFAULT 'active' CHECK (status IN ('active', 'suspended', 'ended')),
+    depart_id   bigint,
     version     bigint NOT NULL DEFAULT 1,
     create_by   text NOT NULL,
     create_time timestamptz NOT NULL,

@@ -35,6 +35,7 @@ pub(crate) fn resource() -> Resource {
             Field::status(&DEALER_STATUS),
             Field::files("documents", "合同与证照", FileRule::ANY.megabytes(20)),
         ])
+        .stamped_with_department()
         .key("code")
         .title("name")
         .verbs(Verb::ALL)

@@ -1,7 +1,7 @@
 -- Quotas are kept by triggers, so that they bind whatever adds a row. The limits are in tenant_state.
 CREATE FUNCTION quota_used(kind text) RETURNS bigint LANGUAGE sql STABLE AS $$
     SELECT CASE kind
-        WHEN 'users' THEN (SELECT count(*) FROM sys_user WHERE status IN (1, 2))
+        WHEN 'users' THEN (SELECT count(*) FROM sys_user WHERE status IN (1, 2) AND del_flag = 0)
         WHEN 'machines' THEN (SELECT count(*) FROM machine WHERE status NOT IN ('cancelled', 'voided'))
         WHEN 'storage' THEN (SELECT coalesce(sum(size), 0)::bigint FROM stored_file WHERE coalesce(expires_at > now(), true))
     END
@@ -49,8 +49,8 @@ CREATE TRIGGER quota_on_return AFTER UPDATE OF status ON machine FOR EACH ROW
 
 CREATE TRIGGER quota_on_add AFTER INSERT ON sys_user FOR EACH ROW
     WHEN (NEW.status IN (1, 2)) EXECUTE FUNCTION keep_quota('users');
-CREATE TRIGGER quota_on_return AFTER UPDATE OF status ON sys_user FOR EACH ROW
-    WHEN (OLD.status NOT IN (1, 2) AND NEW.status IN (1, 2)) EXECUTE FUNCTION keep_quota('users');
+CREATE TRIGGER quota_on_return AFTER UPDATE OF del_flag ON sys_user FOR EACH ROW
+    WHEN (OLD.del_flag = 1 AND NEW.del_flag = 0) EXECUTE FUNCTION keep_quota('users');
 
 CREATE TRIGGER quota_on_add AFTER INSERT ON stored_file FOR EACH ROW
     WHEN (NEW.size > 0) EXECUTE FUNCTION keep_quota('storage');

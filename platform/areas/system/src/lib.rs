@@ -8,7 +8,7 @@ pub mod hosting;
 mod housekeeping;
 mod jobs;
 mod logs;
-mod menu;
+mod menus;
 pub mod messaging;
 mod organization;
 pub mod outbound;
@@ -43,7 +43,7 @@ pub fn areas() -> Vec<Area> {
 fn access() -> Area {
     let endpoints = [
         sign_in::endpoints(),
-        menu::endpoints(),
+        menus::endpoints(),
         users::endpoints(),
         roles::endpoints(),
         tenants::endpoints(),
@@ -53,7 +53,13 @@ fn access() -> Area {
         logs::endpoints(),
     ];
     Area {
-        resources: vec![tenants::resource(), users::resource(), roles::resource(), logs::resource()],
+        resources: vec![
+            tenants::resource(),
+            users::resource(),
+            users::recycle_bin::resource(),
+            roles::resource(),
+            logs::resource(),
+        ],
         module: Module {
             migrations: vec![migration!("0003_system")],
             pages: vec![logs::data::page(), sandbox::page()],

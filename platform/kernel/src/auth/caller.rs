@@ -9,7 +9,7 @@ use tenant_router::{PolicyCache, Tenant, VersionedCache};
 
 use super::Claims;
 use crate::state::{WhenLocked, adopt_record};
-use crate::{Actor, App, Clock, Error, HeldRole, Id, Result, Time};
+use crate::{Actor, App, Clock, Error, HeldRole, Id, Membership, Result, Time};
 
 const CACHED_CALLERS: u64 = 50_000;
 const SEEN_LATELY: &str = "last_seen_at > now() - interval '1 minute'";
@@ -126,11 +126,12 @@ impl Callers {
              AND (status = 1 OR id IN (SELECT user_id FROM sys_api_key WHERE revoked_at IS NULL))",
         )
         .bind(user)
-        .fetch_optional(db)
+        .fetch_optional(&mut *db)
         .await?
         .ok_or_else(Error::unauthenticated)?;
-        let roles = HeldRole::resolve(&policy, &role_ids).await?;
-        let actor = Arc::new(Actor::user(user, username, realname, dealer_id, roles));
+        let membership = Membership::of(db, user).await?;
+        let roles = HeldRole::resolve(&policy, &[&role_ids[..], &membership.roles[..]].concat()).await?;
+        let actor = Arc::new(Actor::user(user, username, realname, dealer_id, roles).with_membership(membership));
         self.users.insert(tenant.id(), state.version, user, (actor.clone(), clock));
         Ok(Verdict::Known(actor, clock))
     }

@@ -78,6 +78,7 @@ pub struct Field {
     pub(crate) expression: Option<&'static str>,
     pub(crate) readable: bool,
     pub(crate) listed: bool,
+    pub(crate) api_only: bool,
     importable: Option<bool>,
     pub(crate) extensible: bool,
     pub(crate) zero_is_none: bool,
@@ -128,6 +129,7 @@ impl Field {
             expression: None,
             readable: !matches!(kind, Kind::Password),
             listed: !matches!(kind, Kind::Id | Kind::Lines(_)),
+            api_only: false,
             importable: None,
             extensible: false,
             zero_is_none: false,
@@ -226,7 +228,7 @@ impl Field {
         Self { readable: false, on_edit: false, ..self }
     }
 
-    /// Worked out by SQL over the row `t`, where `{now}` and `{today}` are the tenant's time.
+    /// Worked out by SQL over the row `t`, where `{now}` and `{today}` are the tenant's time, and `{tenant}` its id.
     pub fn computed(self, expression: &'static str) -> Self {
         Self { expression: Some(expression), ..self.read_only() }
     }
@@ -234,6 +236,11 @@ impl Field {
     /// Not a column of the list until the user chooses it.
     pub fn unlisted(self) -> Self {
         Self { listed: false, ..self }
+    }
+
+    /// In rows and forms, but no column of the page or of an export.
+    pub fn api_only(self) -> Self {
+        Self { api_only: true, listed: false, ..self }
     }
 
     /// For a value that sheets give in another way than forms do. By default they take the same fields.

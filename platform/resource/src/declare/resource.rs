@@ -1,7 +1,7 @@
 use async_trait::async_trait;
-use kernel::{Endpoint, Id, Op, Page, Result};
+use kernel::{Context, Endpoint, Id, Op, Page, Result};
 
-use super::{Field, Precondition, RowCommand, Scope};
+use super::{Field, Precondition, RowCommand, Rule, Scope};
 use crate::{Row, Values, table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +67,9 @@ pub struct Resource {
     pub(crate) key_column: Option<&'static str>,
     pub(crate) selectable: &'static str,
     pub(crate) only: Option<&'static str>,
+    pub(crate) confinement: Option<fn(&Context) -> Rule>,
+    pub(crate) stamps_department: bool,
+    pub(crate) recycles: bool,
     pub(crate) empty_hint: Option<&'static str>,
     pub(crate) parent_name: Option<&'static str>,
     pub(crate) number_prefix: Option<&'static str>,
@@ -99,6 +102,9 @@ impl Resource {
             key_column: None,
             selectable: "TRUE",
             only: None,
+            confinement: None,
+            stamps_department: false,
+            recycles: false,
             empty_hint: None,
             parent_name: None,
             number_prefix: None,
@@ -217,6 +223,28 @@ impl Resource {
     /// SQL over `t` for the rows of the table that belong to this resource at all.
     pub fn only_where(self, condition: &'static str) -> Self {
         Self { only: Some(condition), ..self }
+    }
+
+    /// Its writer deletes into a recycle bin, so the page does not warn that there is no way back.
+    pub fn recycling(self) -> Self {
+        Self { recycles: true, ..self }
+    }
+
+    /// A bound that holds whatever the scope of the actor's roles.
+    pub fn confined_by(self, rule: fn(&Context) -> Rule) -> Self {
+        Self { confinement: Some(rule), ..self }
+    }
+
+    /// A new row keeps its maker's current department in the column `depart_id`, and shows that
+    /// department's code as `sysOrgCode`, for data rules. Call it after [`Self::fields`].
+    pub fn stamped_with_department(mut self) -> Self {
+        let code = "SELECT org_code FROM sys_depart WHERE id = t.depart_id";
+        self.fields.push(Field::code("sys_org_code", "录入部门的编码").computed(code).api_only());
+        Self { stamps_department: true, ..self }
+    }
+
+    pub fn is_stamped_with_department(&self) -> bool {
+        self.stamps_department
     }
 
     /// What the empty page tells the user to do next.

@@ -1,7 +1,9 @@
-use kernel::Context;
+use kernel::{Context, HeldRole};
 use policies::RoleScope;
 
-use crate::sql::Binds;
+use crate::Resource;
+use crate::filter::data_rule;
+use crate::sql::{self, Binds};
 
 /// The rows of a resource that one kind of scope reaches.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,24 +29,52 @@ impl Scope {
     /// Only for roles whose scope is the whole tenant.
     pub const UNSCOPED_ONLY: Self = Self { areas: Rule::Nothing, dealer: Rule::Nothing, own: Rule::Nothing };
 
-    /// The condition on `t` for this call: the scopes of the granting roles ORed, inside the actor's company.
-    pub(crate) fn condition(&self, context: &Context, binds: &mut Binds) -> String {
-        let (actor, reach) = (&context.actor, context.reach());
-        let mut sql = |rule| match rule {
-            Rule::Everything => "TRUE".to_string(),
-            Rule::Nothing => "FALSE".to_string(),
-            Rule::Where(template) => [("{user}", actor.user_id), ("{dealer}", actor.dealer_id)]
-                .into_iter()
-                .filter(|(name, _)| template.contains(name))
-                .fold(format!("({template})"), |sql, (name, id)| sql.replace(name, &binds.add(id))),
-        };
-        let company = actor.dealer_id.map(|_| sql(self.dealer));
-        if reach.includes(RoleScope::All) || (company.is_some() && reach.includes(RoleScope::Company)) {
-            return company.unwrap_or_else(|| sql(Rule::Everything));
+    pub fn rule_for(&self, scope: RoleScope) -> Rule {
+        match scope {
+            RoleScope::All => Rule::Everything,
+            RoleScope::Areas => self.areas,
+            RoleScope::Company => self.dealer,
+            RoleScope::Own => self.own,
         }
-        let rules = [(RoleScope::Areas, self.areas), (RoleScope::Company, self.dealer), (RoleScope::Own, self.own)];
-        let reached = rules.into_iter().filter(|(scope, _)| reach.includes(*scope)).map(|(_, rule)| sql(rule));
-        let reached = reached.reduce(|any, next| format!("{any} OR {next}")).unwrap_or_else(|| "FALSE".into());
+    }
+}
+
+impl Rule {
+    pub(crate) fn sql(self, context: &Context, binds: &mut Binds) -> String {
+        match self {
+            Self::Everything => "TRUE".into(),
+            Self::Nothing => "FALSE".into(),
+            Self::Where(template) => sql::fill(context, template, binds),
+        }
+    }
+}
+
+impl Resource {
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    /// The condition on `t` for this call. Each granting role reaches the rows of its scope that pass
+    /// all of its data rules; those of several roles are ORed, inside the actor's company.
+    pub(crate) fn reached(&self, context: &Context, binds: &mut Binds) -> String {
+        let (actor, permission) = (&context.actor, context.call.permission.as_deref().unwrap_or_default());
+        let company = actor.dealer_id.map(|_| self.scope.dealer.sql(context, binds));
+        let is_whole = |scope| scope == RoleScope::All || (company.is_some() && scope == RoleScope::Company);
+        let reaches_all = |role: &HeldRole| {
+            is_whole(role.scope) && role.data_rules.iter().all(|rule| data_rule::page_of(context, self, rule).is_none())
+        };
+        // Only the system holds a permission through no role.
+        if actor.roles_granting(permission).any(reaches_all) || (actor.roles.is_empty() && actor.holds(permission)) {
+            return company.unwrap_or_else(|| "TRUE".into());
+        }
+        let mut any = Vec::new();
+        for role in actor.roles_granting(permission) {
+            let rules = role.data_rules.iter().filter_map(|rule| data_rule::applied(context, self, rule, binds));
+            let mut all: Vec<_> = rules.collect();
+            all.extend((!is_whole(role.scope)).then(|| self.scope.rule_for(role.scope).sql(context, binds)));
+            any.push(all.join(" AND "));
+        }
+        let reached = if any.is_empty() { "FALSE".into() } else { any.join(" OR ") };
         match company {
             Some(company) => format!("({reached}) AND {company}"),
             None => format!("({reached})"),

@@ -1,6 +1,7 @@
 //! From a list's parameters to its WHERE and ORDER BY.
 
 mod condition;
+pub mod data_rule;
 mod grammar;
 pub(crate) mod tabular;
 

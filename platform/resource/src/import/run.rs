@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use kernel::jobs::Progress;
-use kernel::{Context, Error, Id, Json, Op, Result};
+use kernel::{Context, Error, HeldRole, Id, Json, Op, Result};
 use policies::RoleScope;
 use sheets::ReadOptions;
 use tokio::sync::{Semaphore, SemaphorePermit};
@@ -259,9 +259,16 @@ impl Import {
 fn require_edit_wherever_importing(context: &Context, resource: &Resource) -> Result<()> {
     let permission = resource.permission(Verb::Edit.name());
     context.require(&permission)?;
-    let (import, edit) = (context.reach(), context.actor.reach(&permission));
-    let covered = |scope| edit.includes(RoleScope::All) || edit.includes(scope) || !import.includes(scope);
-    match RoleScope::EVERY.into_iter().all(covered) {
+    let (actor, import) = (&context.actor, resource.permission(Verb::Import.name()));
+    let covered = |importing: &HeldRole| {
+        let mut editing = actor.roles_granting(&permission);
+        editing.any(|role| {
+            [RoleScope::All, importing.scope].contains(&role.scope)
+                && role.is_ruled_no_tighter_than(importing, &permission)
+        })
+    };
+    let all_covered = actor.roles_granting(&import).all(covered);
+    match all_covered {
         true => Ok(()),
         false => Err(Error::forbidden(format!("您可编辑的{}少于可导入的范围，不能通过导入更新", resource.noun))),
     }

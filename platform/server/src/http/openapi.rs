@@ -96,7 +96,7 @@ fn operation(
 fn parameters(path: &str, input: &Value) -> Value {
     let properties = input["properties"].as_object().into_iter().flatten();
     let parameters = properties.map(|(name, schema)| {
-        let place = if path.contains(&format!("{{{name}}}")) { "path" } else { "query" };
+        let place = if path.replace('*', "").contains(&format!("{{{name}}}")) { "path" } else { "query" };
         let required = input["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
         json!({ "name": name, "in": place, "required": required, "schema": schema })
     });

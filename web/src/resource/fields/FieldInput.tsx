@@ -4,6 +4,7 @@ import { resourceApi } from '../../api/resource';
 import type { Values } from '../../api/rows';
 import type { FieldDescription } from '../../api/types';
 import { DATE_FORMAT, TIME_FORMAT } from '../../ui/format';
+import { DEPARTMENTS, DepartmentPicker } from '../pickers/DepartmentPicker';
 import { ColorInput } from './ColorInput';
 import { choiceProps } from './choiceProps';
 import { DistrictInput } from './DistrictInput';
@@ -129,6 +130,7 @@ export function FieldInput({ base, field, row, value, onChange = () => {}, ...re
       );
     case 'link':
     case 'links':
+      if (field.target === DEPARTMENTS) return <DepartmentPicker {...picked} />;
       return <LinkSelect base={base} field={field} {...picked} />;
     case 'date':
     case 'time': {

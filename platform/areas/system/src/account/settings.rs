@@ -125,7 +125,7 @@ async fn show(op: &mut Op, _: NoInput) -> Result<SignInSettings> {
                 count(u.id) AS members, count(totp.enabled_at) AS enrolled
          FROM sys_role r LEFT JOIN sys_user_role held ON held.role_id = r.id
          LEFT JOIN sys_user u ON u.id = held.user_id AND u.status = 1
-         LEFT JOIN sys_user_totp totp ON totp.user_id = u.id GROUP BY r.id ORDER BY r.id",
+         LEFT JOIN sys_user_totp totp ON totp.user_id = u.id WHERE r.depart_id IS NULL GROUP BY r.id ORDER BY r.id",
     );
     Ok(SignInSettings { roles: roles.fetch_all(op.db()).await?, ways: Ways::of(op).await? })
 }

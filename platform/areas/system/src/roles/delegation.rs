@@ -2,7 +2,11 @@
 
 use kernel::{Actor, Error, HeldRole, Id, Op, Result};
 use policies::RoleScope;
+use resource::data_rule;
 use tenant_router::PolicySet;
+
+use crate::menus::Menus;
+use crate::organization::members;
 
 /// All that decides what a user may do.
 #[derive(Default, sqlx::FromRow)]
@@ -10,48 +14,81 @@ pub(crate) struct Standing {
     pub(crate) roles: Vec<Id>,
     pub(crate) dealer: Option<Id>,
     pub(crate) areas: Vec<Id>,
+    pub(crate) departments: Vec<Id>,
+    pub(crate) department_roles: Vec<Id>,
+    pub(crate) managed: Vec<Id>,
 }
 
 impl Standing {
     pub(crate) async fn of(op: &mut Op, user: Id) -> Result<Self> {
         let standing = sqlx::query_as(
-            "SELECT ARRAY(SELECT role_id FROM sys_user_role WHERE user_id = $1) AS roles, dealer_id AS dealer,
-                    ARRAY(SELECT area_id FROM sys_user_area WHERE user_id = $1) AS areas FROM sys_user WHERE id = $1",
+            "SELECT ARRAY(SELECT role_id FROM sys_user_role WHERE user_id = $1 ORDER BY 1) AS roles, dealer_id AS dealer,
+                    ARRAY(SELECT area_id FROM sys_user_area WHERE user_id = $1) AS areas,
+                    ARRAY(SELECT depart_id FROM sys_user_depart WHERE user_id = $1) AS departments,
+                    ARRAY(SELECT role_id FROM sys_depart_role_user WHERE user_id = $1 ORDER BY 1) AS department_roles,
+                    ARRAY(SELECT depart_id FROM sys_depart_manager WHERE user_id = $1) AS managed
+             FROM sys_user WHERE id = $1",
         );
         Ok(standing.bind(user).fetch_one(op.db()).await?)
     }
+
+    pub(crate) fn all_roles(&self) -> Vec<Id> {
+        [&self.roles[..], &self.department_roles[..]].concat()
+    }
 }
 
-/// Roles as this transaction sees them, which the cache may not yet.
-pub(super) async fn current_roles(op: &mut Op, ids: &[Id]) -> Result<Vec<HeldRole>> {
+/// The policy as this transaction sees it, which the cache may not yet.
+pub(super) async fn current_policy(op: &mut Op) -> Result<PolicySet> {
     let offered = op.app.catalog.permissions_of(&op.tenant).clone();
-    HeldRole::resolve(&PolicySet::load(op.db(), &offered).await?, ids).await
+    Ok(PolicySet::load(op.db(), &offered).await?)
 }
 
-/// Whether `actor` holds `permission` over at least the rows that a role of `scope` would reach.
-pub(super) fn covers(actor: &Actor, permission: &str, scope: RoleScope) -> bool {
-    let reach = actor.reach(permission);
-    let whole_company = actor.dealer_id.is_some() && reach.includes(RoleScope::Company);
-    let wider = scope != RoleScope::All && reach.includes(RoleScope::Areas);
-    reach.includes(RoleScope::All) || reach.includes(scope) || whole_company || wider
+pub(crate) async fn current_roles(op: &mut Op, ids: &[Id]) -> Result<Vec<HeldRole>> {
+    HeldRole::resolve(&current_policy(op).await?, ids).await
 }
 
-fn lacks(op: &Op, role: &HeldRole, permission: &str) -> Error {
-    let title = op.app.catalog.permission_title(permission);
-    Error::forbidden(format!("角色「{}」含有超出您自己权限或数据范围的「{title}」，您不能授予或变更它", role.name))
+/// Where a user stands outside the actor. There the same scope or rule reaches other rows.
+#[derive(Clone, Copy, Default, sqlx::FromRow)]
+struct Beyond {
+    areas: bool,
+    departments: bool,
+    managed: bool,
 }
 
-pub(super) fn check_covers_each<'a>(
-    op: &Op,
-    role: &HeldRole,
-    permissions: impl IntoIterator<Item = &'a String>,
-) -> Result<()> {
-    let lacking = permissions.into_iter().filter(|permission| !covers(&op.actor, permission, role.scope)).min();
-    lacking.map_or(Ok(()), |permission| Err(lacks(op, role, permission)))
+/// Whether `actor` holds `permission` over at least the rows that `role` reaches with it.
+fn covers(actor: &Actor, permission: &str, role: &HeldRole, beyond: Beyond) -> bool {
+    let covers_scope = |own: RoleScope| match own {
+        RoleScope::All => true,
+        RoleScope::Company if actor.dealer_id.is_some() => true,
+        _ if beyond.areas && actor.dealer_id.is_none() => false,
+        RoleScope::Areas => role.scope != RoleScope::All,
+        _ => own == role.scope,
+    };
+    let covers_rules = |own: &HeldRole| {
+        own.is_ruled_no_tighter_than(role, permission)
+            && !(beyond.departments && own.rules_on(permission).any(data_rule::follows_departments))
+    };
+    let manages_more = beyond.managed && permission == members::VIEW && !members::administers_all(actor);
+    let by_a_role = || actor.roles_granting(permission).any(|own| covers_scope(own.scope) && covers_rules(own));
+    !manages_more && (actor.holds_everywhere(permission) || by_a_role())
+}
+
+async fn check_each(op: &mut Op, role: &HeldRole, permissions: &[&String], beyond: Beyond) -> Result<()> {
+    let lacking = permissions.iter().filter(|permission| !covers(&op.actor, permission, role, beyond)).min();
+    let Some(permission) = lacking else { return Ok(()) };
+    let title = Menus::load(op).await?.title_of(permission);
+    Err(Error::forbidden(format!("「{}」含有超出您自己权限或数据范围的「{title}」，您不能授予或变更它", role.name)))
+}
+
+pub(super) async fn check_covers_each(op: &mut Op, role: &HeldRole, permissions: &[&String]) -> Result<()> {
+    check_each(op, role, permissions, Beyond::default()).await
 }
 
 pub(super) async fn check_covers_role(op: &mut Op, role: Id) -> Result<()> {
-    current_roles(op, &[role]).await?.iter().try_for_each(|role| check_covers_each(op, role, role.permissions.iter()))
+    for role in current_roles(op, &[role]).await? {
+        check_covers_each(op, &role, &role.permissions.iter().collect::<Vec<_>>()).await?;
+    }
+    Ok(())
 }
 
 /// Refuses unless the actor holds everything that a user of this standing would.
@@ -60,27 +97,32 @@ pub(crate) async fn check_covers(op: &mut Op, standing: &Standing) -> Result<()>
     if actor.dealer_id.is_some() && standing.dealer != actor.dealer_id {
         return Err(Error::field("dealerId", "经销商的账号只能管理本公司的用户，请选择所属经销商"));
     }
-    let everywhere = |permission: &String| actor.reach(permission).includes(RoleScope::All);
-    if op.app.catalog.permissions_of(&op.tenant).iter().all(everywhere) {
+    let added = sqlx::query_scalar("SELECT id FROM sys_permission WHERE kind IN ('page', 'button')");
+    let added: Vec<String> = added.fetch_all(op.db()).await?;
+    if op.app.catalog.permissions_of(&op.tenant).iter().chain(&added).all(|code| actor.holds_everywhere(code)) {
         return Ok(());
     }
-    let beyond_areas = sqlx::query_scalar(
+    let beyond = sqlx::query_as(
         "SELECT NOT $2 <@ ARRAY(SELECT area_id FROM sys_user_area WHERE user_id = $1)
-                OR coalesce($3 NOT IN (SELECT * FROM dealers_in_areas_of($1)) AND $3 IS NOT NULL, false)",
+                    OR coalesce($3 NOT IN (SELECT * FROM dealers_in_areas_of($1)) AND $3 IS NOT NULL, false) AS areas,
+                NOT $4 <@ ARRAY(SELECT depart_id FROM sys_user_depart WHERE user_id = $1
+                                UNION SELECT * FROM departs_managed_by($1)) AS departments,
+                NOT $5 <@ ARRAY(SELECT * FROM departs_managed_by($1)) AS managed",
     );
-    let beyond_areas: bool =
-        beyond_areas.bind(actor.user_id).bind(&standing.areas).bind(standing.dealer).fetch_one(op.db()).await?;
-    for role in current_roles(op, &standing.roles).await? {
-        check_covers_each(op, &role, role.permissions.iter())?;
-        // The same scope over other areas is other rows.
-        if beyond_areas
-            && actor.dealer_id.is_none()
-            && let Some(permission) = role.permissions.iter().find(|permission| !everywhere(permission))
-        {
-            return Err(lacks(op, &role, permission));
-        }
+    let beyond = beyond.bind(actor.user_id).bind(&standing.areas).bind(standing.dealer);
+    let beyond: Beyond = beyond.bind(&standing.departments).bind(&standing.managed).fetch_one(op.db()).await?;
+    for role in current_roles(op, &standing.all_roles()).await? {
+        check_each(op, &role, &role.permissions.iter().collect::<Vec<_>>(), beyond).await?;
     }
     Ok(())
+}
+
+/// For a change to the departments that could widen the actor's own data rules.
+pub(crate) fn check_not_ruled_by_department(actor: &Actor, action: &str) -> Result<()> {
+    match actor.roles.iter().flat_map(|role| role.data_rules.iter()).find(|rule| data_rule::follows_departments(rule)) {
+        Some(rule) => Err(Error::forbidden(format!("您的数据规则「{}」取决于部门，不能{action}", rule.name))),
+        None => Ok(()),
+    }
 }
 
 /// Roles belong to the whole tenant, so a login that is confined to one company changes none.
@@ -98,7 +140,8 @@ pub(crate) async fn check_an_admin_remains(op: &mut Op) -> Result<()> {
     let remains = sqlx::query(
         "SELECT FROM sys_user u JOIN sys_user_role ON user_id = u.id JOIN sys_role r ON r.id = role_id
          WHERE u.status = 1 AND u.dealer_id IS NULL AND u.password IS NOT NULL
-           AND r.template = ANY($1) AND r.withdrawn = '{}' AND r.scope = 'all' LIMIT 1",
+           AND r.template = ANY($1) AND r.withdrawn = '{}' AND r.scope = 'all'
+           AND r.id NOT IN (SELECT role_id FROM sys_role_rule) LIMIT 1",
     );
     let templates: Vec<_> =
         policies::default_roles().iter().filter(|role| role.grants_everything()).map(|role| &role.code[..]).collect();

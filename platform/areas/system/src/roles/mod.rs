@@ -1,18 +1,20 @@
 pub(crate) mod delegation;
 mod grants;
+mod holder;
 mod tree;
 
 use async_trait::async_trait;
-use kernel::{Access, Audience, Endpoint, Id, Method, NoInput, Op, Page, Result};
+use kernel::{Access, Audience, Endpoint, Id, NoInput, Op, Page, Result};
 use resource::{
     Dictionary, Entry, Field, Resource, Resources, Row, RowCommand, RowIn, Scope, Value, Values, Verb, Writer, table,
 };
 
 use crate::FOLDER;
+use crate::users::recycle_bin;
 
-const BASE: &str = "sys/role";
+pub(crate) const BASE: &str = "sys/role";
 
-static ROLE_SCOPE: Dictionary = Dictionary {
+pub(crate) static ROLE_SCOPE: Dictionary = Dictionary {
     code: "role_scope",
     entries: &[
         Entry::new("all", "全部数据"),
@@ -32,9 +34,10 @@ pub(crate) fn resource() -> Resource {
             name.clone(),
             code.clone(),
             Field::choice("scope", "数据范围", &ROLE_SCOPE).default("all").filter().help("该角色的权限对哪些数据生效"),
-            Field::integer("user_count", "用户数").computed("SELECT count(*) FROM sys_user_role WHERE role_id = t.id"),
+            Field::integer("user_count", "用户数").computed("SELECT count(*) FROM sys_user_role JOIN sys_user u ON u.id = user_id WHERE role_id = t.id AND u.del_flag = 0"),
             Field::long_text("description", "说明").max_length(255),
         ])
+        .only_where("t.depart_id IS NULL")
         .key("role_code")
         .verbs(Verb::ALL)
         .writer(RoleWriter)
@@ -42,14 +45,8 @@ pub(crate) fn resource() -> Resource {
 }
 
 pub(crate) fn endpoints() -> Vec<Endpoint> {
-    let tree = |path| Endpoint::flow(path, "权限树", "sys/role:view", tree::permission_tree).via(&[Method::Get]);
-    vec![
-        Endpoint::query("sys/role/queryall", "全部角色", Access::from("sys/user:view"), all),
-        tree("sys/role/queryTreeList"),
-        tree("sys/permission/queryTreeList"),
-        Endpoint::query("sys/permission/queryRolePermission", "角色的权限", "sys/role:view", grants::of_role),
-        Endpoint::command("sys/permission/saveRolePermission", "角色授权", "sys/role:grant", grants::save),
-    ]
+    let all = Endpoint::query("sys/role/queryall", "全部角色", Access::from("sys/user:view"), all);
+    [vec![all], tree::endpoints(), grants::endpoints()].into_iter().flatten().collect()
 }
 
 /// For the user form, so it goes with that page's permission.
@@ -57,7 +54,7 @@ async fn all(op: &mut Op, _: NoInput) -> Result<Vec<Row>> {
     resource::list_all(op, Resources::of(op).get(BASE)).await
 }
 
-struct RoleWriter;
+pub(crate) struct RoleWriter;
 
 #[async_trait]
 impl Writer for RoleWriter {
@@ -78,6 +75,7 @@ impl Writer for RoleWriter {
     async fn delete(&self, op: &mut Op, resource: &'static Resource, id: Id) -> Result<()> {
         delegation::begin_role_change(op).await?;
         delegation::check_covers_role(op, id).await?;
+        recycle_bin::forget(op, &["sys_user_role", "sys_depart_role_user"], "role_id", id).await?;
         table::delete(op, resource, &[id]).await
     }
 }
@@ -92,5 +90,7 @@ async fn copy(op: &mut Op, RowIn { row, mut input }: RowIn) -> Result<Id> {
     let id = RoleWriter.add(op, resource, &input).await?;
     let copy = "UPDATE sys_role SET (template, granted, withdrawn) = (SELECT template, granted, withdrawn FROM sys_role WHERE id = $2) WHERE id = $1";
     sqlx::query(copy).bind(id).bind(row.id).execute(op.db()).await?;
+    let rules = sqlx::query("INSERT INTO sys_role_rule SELECT $1, rule_id FROM sys_role_rule WHERE role_id = $2");
+    rules.bind(id).bind(row.id).execute(op.db()).await?;
     Ok(id)
 }

@@ -3,14 +3,15 @@ mod challenge;
 pub(crate) mod sessions;
 pub(crate) mod throttle;
 
-use kernel::{Access, Context, Endpoint, Error, Id, Method, NoInput, Op, Params, Reply, Result, Time};
+use kernel::{Access, Context, Endpoint, Error, Id, Method, NoInput, Op, Reply, Result, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::admission::{admit, confirm_password, named, refuse, turn_away};
 use crate::account::registration;
 use crate::configuration::dictionaries;
-use crate::password;
+use crate::organization::membership::{self, OwnDepartment};
+use crate::{password, users};
 
 const MAX_USERNAME_CHARS: usize = 128;
 
@@ -40,7 +41,7 @@ struct LoginIn {
 pub(crate) struct LoginOut {
     token: String,
     user_info: UserInfo,
-    departs: Vec<Params>,
+    departs: Vec<OwnDepartment>,
     #[serde(rename = "multi_depart")]
     multi_depart: u8,
     sys_all_dict_items: dictionaries::AllItems,
@@ -48,12 +49,14 @@ pub(crate) struct LoginOut {
 
 #[derive(Serialize, JsonSchema, sqlx::FromRow)]
 #[serde(rename_all = "camelCase")]
-struct UserInfo {
+pub(crate) struct UserInfo {
     id: Id,
     username: String,
     realname: String,
     nickname: String,
-    avatar: Option<String>,
+    #[serde(flatten)]
+    #[sqlx(skip)]
+    details: users::Details,
     email: Option<String>,
     phone: Option<String>,
     status: i16,
@@ -112,11 +115,12 @@ pub(crate) async fn start_session(op: &mut Op, user: Id, way: &str) -> Result<Lo
     let who = named(op, user).await?;
     op.log_sign_in(&who, &format!("登录成功：{way}")).await?;
     let sys_all_dict_items = dictionaries::all_items(op).await?;
+    let departs = membership::departments_of(op, user).await?;
     Ok(LoginOut {
         token: sessions::start(op, user, way).await?,
         user_info,
-        departs: Vec::new(),
-        multi_depart: 0,
+        multi_depart: departs.len().min(2) as u8,
+        departs,
         sys_all_dict_items,
     })
 }
@@ -133,15 +137,16 @@ async fn current_user(op: &mut Op, _: NoInput) -> Result<UserInfo> {
     user_info(op, op.user_id()?).await
 }
 
-async fn user_info(op: &mut Op, user: Id) -> Result<UserInfo> {
+pub(crate) async fn user_info(op: &mut Op, user: Id) -> Result<UserInfo> {
     let info = sqlx::query_as(
-        "SELECT id, username, realname, coalesce(nickname, realname) AS nickname, NULL AS avatar, email, phone, status, dealer_id,
+        "SELECT id, username, realname, coalesce(nickname, realname) AS nickname, email, phone, status, dealer_id,
                 $2 AS tenant_id, $2::text AS rel_tenant_ids, $3 AS now,
                 (SELECT name FROM dealer WHERE id = u.dealer_id) AS dealer_name,
                 ARRAY(SELECT role_name FROM sys_role JOIN sys_user_role ON role_id = id WHERE user_id = u.id ORDER BY id) AS role_names
          FROM sys_user u WHERE id = $1",
     );
-    Ok(info.bind(user).bind(op.tenant.id()).bind(op.now()).fetch_one(op.db()).await?)
+    let info: UserInfo = info.bind(user).bind(op.tenant.id()).bind(op.now()).fetch_one(op.db()).await?;
+    Ok(UserInfo { details: users::Details::of(op, user).await?, ..info })
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,16 +1,23 @@
 //! The wire contract's calls on users, beyond the generic verbs. Each goes through the same commands as the page.
 
-use kernel::{Endpoint, Error, Id, Ids, Method, Op, Paged, Params, Result};
-use resource::{Resource, Resources, Row, Value, Values};
+use kernel::audit::Operation;
+use kernel::{Endpoint, Error, Id, Ids, Method, NoInput, Op, Paged, Params, Result};
+use resource::{Row, Value, Values};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{BASE, FROZEN, NORMAL};
+use super::{FROZEN, NORMAL, of as users, recycle_bin};
 
 pub(crate) fn endpoints() -> Vec<Endpoint> {
     const WRITE: &[Method] = &[Method::Put, Method::Post];
     vec![
+        Endpoint::query("sys/user/generateUserId", "新用户的草稿编号", "sys/user:add", draft_id),
+        Endpoint::query("sys/user/recycleBin", "用户回收站", "sys/user:view", recycle_bin::list),
+        Endpoint::command("sys/user/putRecycleBin", "还原用户", "sys/user:restore", recycle_bin::restore).via(WRITE),
+        Endpoint::command("sys/user/deleteRecycleBin", "彻底删除用户", "sys/user:purge", recycle_bin::purge)
+            .via(&[Method::Delete])
+            .operation(Operation::Delete),
         Endpoint::query("sys/user/queryUserRole", "用户的角色", "sys/user:view", roles_of_user),
         Endpoint::query("sys/user/queryByIds", "按编号查用户", "sys/user:view", by_ids),
         Endpoint::query("sys/user/userRoleList", "角色的成员", "sys/user:view", members),
@@ -25,8 +32,9 @@ pub(crate) fn endpoints() -> Vec<Endpoint> {
     ]
 }
 
-fn users(op: &Op) -> &'static Resource {
-    Resources::of(op).get(BASE)
+/// The stock form asks for one before it adds a user. `add` ignores it, and assigns the real id.
+async fn draft_id(_: &mut Op, _: NoInput) -> Result<String> {
+    Ok(kernel::secret::random_token())
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -41,8 +49,8 @@ async fn roles_of_user(op: &mut Op, input: UserIn) -> Result<Vec<Id>> {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct UsersIn {
-    user_ids: Ids,
+pub(super) struct UsersIn {
+    pub(super) user_ids: Ids,
 }
 
 async fn by_ids(op: &mut Op, input: UsersIn) -> Result<Vec<Row>> {

@@ -5,8 +5,9 @@ use async_trait::async_trait;
 use kernel::{Error, Id, Op, Result};
 use resource::{Resource, RowIn, Values, Writer, table};
 
-use super::{FROZEN, NORMAL};
+use super::{FROZEN, NORMAL, recycle_bin};
 use crate::account::two_step;
+use crate::organization::membership;
 use crate::password;
 use crate::roles::delegation::{self, Standing};
 use crate::sign_in::{sessions, throttle};
@@ -17,6 +18,7 @@ pub(super) struct UserWriter;
 impl Writer for UserWriter {
     async fn add(&self, op: &mut Op, resource: &'static Resource, values: &Values) -> Result<Id> {
         delegation::check_covers(op, &with_changes(Standing::default(), values)).await?;
+        recycle_bin::check_not_taken(op, resource, values).await?;
         let id = table::insert_one(op, resource, values).await?;
         if let Some(password) = values.text("password") {
             set_password(op, id, password).await?;
@@ -27,12 +29,25 @@ impl Writer for UserWriter {
     async fn edit(&self, op: &mut Op, resource: &'static Resource, id: Id, changes: &Values) -> Result<()> {
         let standing = begin_change(op, id).await?;
         delegation::check_covers(op, &with_changes(standing, changes)).await?;
+        recycle_bin::check_not_taken(op, resource, changes).await?;
         table::update(op, resource, &[(id, changes)]).await?;
         two_step::sign_out_unenrolled(op).await?;
+        membership::drop_roles_of_former_departments(op, id).await?;
         delegation::check_an_admin_remains(op).await
     }
 
     async fn delete(&self, op: &mut Op, resource: &'static Resource, id: Id) -> Result<()> {
+        refuse_self(op, id, "删除")?;
+        begin_change(op, id).await?;
+        let recycle =
+            sqlx::query("UPDATE sys_user SET del_flag = 1, restored_status = status, status = 2 WHERE id = $1");
+        recycle.bind(id).execute(op.db()).await?;
+        table::touch(op, resource, id).await?;
+        sessions::end_others(op, id).await?;
+        delegation::check_an_admin_remains(op).await
+    }
+
+    async fn retract(&self, op: &mut Op, resource: &'static Resource, id: Id) -> Result<()> {
         refuse_self(op, id, "删除")?;
         begin_change(op, id).await?;
         table::delete(op, resource, &[id]).await?;
@@ -46,11 +61,14 @@ fn with_changes(standing: Standing, values: &Values) -> Standing {
         roles: ids("selectedroles").unwrap_or(standing.roles),
         dealer: ids("dealerId").map_or(standing.dealer, |mut dealer| dealer.pop()),
         areas: ids("areaIds").unwrap_or(standing.areas),
+        departments: ids("selecteddeparts").unwrap_or(standing.departments),
+        managed: ids("departIds").unwrap_or(standing.managed),
+        department_roles: standing.department_roles,
     }
 }
 
 /// Makes the change hold on the user's next request, and checks that the actor may make it.
-async fn begin_change(op: &mut Op, user: Id) -> Result<Standing> {
+pub(super) async fn begin_change(op: &mut Op, user: Id) -> Result<Standing> {
     op.raise_access_version().await?;
     let standing = Standing::of(op, user).await?;
     delegation::check_covers(op, &standing).await.map(|()| standing)

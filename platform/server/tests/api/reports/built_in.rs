@@ -46,7 +46,11 @@ async fn a_built_in_report_keeps_its_page_s_permission_and_scope() {
     let tenant = Tenant::with_models().await;
     tenant.add_machines(&["OURS", "THEIRS"]).await;
     let dealer = tenant.admin.add("dealer", json!({ "code": "D1", "name": "城东" })).await;
-    tenant.sql(&format!("UPDATE machine SET dealer_id = {dealer}, status = 'dealer_stock', warehouse_id = NULL WHERE sn = 'OURS'")).await;
+    tenant
+        .sql(&format!(
+            "UPDATE machine SET dealer_id = {dealer}, status = 'dealer_stock', warehouse_id = NULL WHERE sn = 'OURS'"
+        ))
+        .await;
     let (_, login) = tenant.user("shop", "dealer", json!({ "dealerId": dealer })).await;
 
     let page = data(&login, "machine", &[]).await.ok();

@@ -1,8 +1,9 @@
 import { useCan } from '../../../api/auth';
 import { ResourceList } from '../../../resource/ResourceList';
 import { useShow } from '../../../ui/overlays';
-import { ROLES } from './api';
-import { GrantsPanel } from './GrantsPanel';
+import { ROLES } from '../api';
+import { roleHolder } from '../grants/api';
+import { GrantsPanel } from '../grants/GrantsPanel';
 import { MembersPanel } from './MembersPanel';
 
 export default function RolesPage() {
@@ -13,13 +14,15 @@ export default function RolesPage() {
     <ResourceList
       base={ROLES}
       rowActions={(role) => [
-        ...(canGrant ? [{ title: '授权', onClick: () => show(<GrantsPanel role={role} />) }] : []),
+        ...(canGrant
+          ? [{ title: '授权', onClick: () => show(<GrantsPanel holder={roleHolder(role)} />) }]
+          : []),
         ...(canSeeUsers
           ? [{ title: '成员', onClick: () => show(<MembersPanel role={role} />) }]
           : []),
       ]}
       // A new role can do nothing yet, so granting is always the next step.
-      onAdded={(role) => canGrant && show(<GrantsPanel role={role} />)}
+      onAdded={(role) => canGrant && show(<GrantsPanel holder={roleHolder(role)} />)}
     />
   );
 }

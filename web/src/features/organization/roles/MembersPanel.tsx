@@ -1,17 +1,17 @@
 import { TeamOutlined } from '@ant-design/icons';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { Button, Flex, Popconfirm, Select, Table } from 'antd';
+import { Button, Flex, Popconfirm, Table } from 'antd';
 import { useState } from 'react';
 import { ME, useCan } from '../../../api/auth';
-import { resourceApi } from '../../../api/resource';
-import type { Row } from '../../../api/rows';
+import { client } from '../../../api/client';
+import type { Paged, Row } from '../../../api/rows';
 import { useCommand } from '../../../api/useCommand';
 import { asStrings } from '../../../resource/fields/values';
 import { Loaded } from '../../../ui/Loaded';
 import { Panel } from '../../../ui/Panel';
 import { Placeholder } from '../../../ui/Placeholder';
-import { useDebounced } from '../../../ui/useDebounced';
-import { addMembers, membersQuery, ROLES, removeMember, USERS } from './api';
+import { ROLES, read, USERS } from '../api';
+import { MemberAdder } from '../MemberAdder';
 
 const PAGE_SIZE = 10;
 const refreshes = [USERS, ROLES, ME];
@@ -21,19 +21,28 @@ export function MembersPanel({ role }: { role: Row }) {
   const canEdit = useCan('sys/user:edit');
   const [pageNo, setPageNo] = useState(1);
   const members = useQuery({
-    ...membersQuery({ roleId, pageNo, pageSize: PAGE_SIZE }),
+    ...read<Paged<Row>>(USERS, 'userRoleList', { roleId, pageNo, pageSize: PAGE_SIZE }),
     placeholderData: keepPreviousData,
   });
-  const remove = useCommand((user: Row) => removeMember(roleId, user.id), {
-    refreshes,
-    success: '已移除',
-    onSuccess: () => members.data?.records.length === 1 && setPageNo(Math.max(pageNo - 1, 1)),
-  });
+  const remove = useCommand(
+    (user: Row) => client.delete('sys/user/deleteUserRole', { roleId, userId: user.id }),
+    {
+      refreshes,
+      success: '已移除',
+      onSuccess: () => members.data?.records.length === 1 && setPageNo(Math.max(pageNo - 1, 1)),
+    },
+  );
 
   return (
     <Panel title={`「${role.roleName}」的成员`}>
       <Flex vertical gap={16}>
-        {canEdit && <AddMembers roleId={roleId} />}
+        {canEdit && (
+          <MemberAdder
+            refreshes={refreshes}
+            isTaken={(user) => asStrings(user.selectedroles).includes(roleId)}
+            add={(userIdList) => client.post('sys/user/addSysUserRole', { roleId, userIdList })}
+          />
+        )}
         <Loaded query={members}>
           {({ records, total }) => (
             <Table<Row>
@@ -60,6 +69,7 @@ export function MembersPanel({ role }: { role: Row }) {
               columns={[
                 { title: '账号', dataIndex: 'username' },
                 { title: '姓名', dataIndex: 'realname' },
+                { title: '部门', dataIndex: 'orgCodeTxt' },
                 { title: '状态', dataIndex: 'status_dictText' },
                 {
                   title: '操作',
@@ -84,52 +94,5 @@ export function MembersPanel({ role }: { role: Row }) {
         </Loaded>
       </Flex>
     </Panel>
-  );
-}
-
-function AddMembers({ roleId }: { roleId: string }) {
-  const [chosen, setChosen] = useState<string[]>([]);
-  const [search, setSearch] = useState('');
-  const keyword = useDebounced(search.trim());
-  const users = useQuery({
-    ...resourceApi(USERS).list({ keyword, pageSize: 50 }),
-    placeholderData: keepPreviousData,
-  });
-  const add = useCommand(() => addMembers(roleId, chosen), {
-    refreshes,
-    success: '已添加',
-    onSuccess: () => setChosen([]),
-  });
-
-  return (
-    <Flex gap={8}>
-      <Select
-        aria-label="要添加的用户"
-        mode="multiple"
-        placeholder="搜索账号或姓名"
-        style={{ flex: 1, minWidth: 0 }}
-        showSearch={{ filterOption: false, onSearch: setSearch }}
-        loading={users.isFetching}
-        notFoundContent={users.error?.message ?? '没有匹配的用户'}
-        options={users.data?.records.map((user) => ({
-          value: String(user.id),
-          label: `${user.realname}（${user.username}）`,
-          disabled: asStrings(user.selectedroles).includes(roleId),
-        }))}
-        value={chosen}
-        onChange={(ids) => {
-          setChosen(ids);
-          setSearch('');
-        }}
-      />
-      <Button
-        type="primary"
-        disabled={chosen.length === 0}
-        loading={add.isPending}
-        onClick={() => add.mutate()}
-      >
-        添加
-      </Button>
-    </Flex>
   );
 }

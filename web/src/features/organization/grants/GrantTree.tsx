@@ -3,10 +3,12 @@ import { Button, Checkbox } from 'antd';
 import type { PermissionNode } from '../../../api/types';
 import styles from './GrantTree.module.css';
 import { coverage, type Grants, permissionsIn, setAction, setBranch, setPage } from './grants';
+import { RuleTicks, type Ruling } from './RuleTicks';
 
 interface Editing {
   grants: Grants;
   onChange: (grants: Grants) => void;
+  ruling: Ruling;
 }
 
 const NOT_HELD = '您自己没有这项权限，不能授予或收回';
@@ -22,7 +24,7 @@ export function GrantTree({ nodes, ...editing }: Editing & { nodes: PermissionNo
   );
 }
 
-function Folder({ folder, grants, onChange }: Editing & { folder: PermissionNode }) {
+function Folder({ folder, grants, onChange, ruling }: Editing & { folder: PermissionNode }) {
   const covered = coverage(grants, folder);
   return (
     <div className={styles.folder}>
@@ -37,12 +39,17 @@ function Folder({ folder, grants, onChange }: Editing & { folder: PermissionNode
           {folder.title}
         </Checkbox>
       </div>
-      <GrantTree nodes={folder.children ?? []} grants={grants} onChange={onChange} />
+      <GrantTree
+        nodes={folder.children ?? []}
+        grants={grants}
+        onChange={onChange}
+        ruling={ruling}
+      />
     </div>
   );
 }
 
-function PageLine({ page, grants, onChange }: Editing & { page: PermissionNode }) {
+function PageLine({ page, grants, onChange, ruling }: Editing & { page: PermissionNode }) {
   const actions = page.children ?? [];
   const hasAll = coverage(grants, page) === 'all';
   const box = ({ key, grantable }: PermissionNode) => ({
@@ -83,6 +90,7 @@ function PageLine({ page, grants, onChange }: Editing & { page: PermissionNode }
           {hasAll ? '清空' : '全选'}
         </Button>
       )}
+      {grants.has(page.key) && <RuleTicks page={page.key} {...ruling} />}
     </fieldset>
   );
 }
