@@ -53,7 +53,7 @@ pub use registry::{Area, Resources, assemble};
 pub use row::{Row, State};
 pub use serial::next_serials;
 pub use settings::Setting;
-pub use sql::{Binds, within_scope};
+pub use sql::{Binds, escape_like, within_scope};
 pub use value::{Value, Values};
 pub use wording::{Choice, Wording};
 pub use workflow::{Messenger, News};

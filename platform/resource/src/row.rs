@@ -262,6 +262,7 @@ pub struct Row {
 pub struct State<'a> {
     pub value: &'static str,
     pub text: &'a str,
+    pub color: Option<&'static str>,
 }
 
 impl Row {
@@ -286,6 +287,15 @@ impl Row {
         self.shown(self.cell(name)?.0)
     }
 
+    /// The columns of its list that have a value and are not masked, as people read them.
+    pub fn summary(&self) -> impl Iterator<Item = (&'static Field, String)> {
+        let listed = self.view.fields.iter().filter(|(field, masked)| field.listed && !masked);
+        listed.filter_map(|(field, _)| {
+            let sign = if matches!(field.kind, Kind::Money) { "¥" } else { "" };
+            Some((*field, format!("{sign}{}", self.shown(field)?)))
+        })
+    }
+
     pub fn files(&self, name: &str) -> &[Attachment] {
         self.cell(name).map_or(&[], |(_, cell)| &cell.files)
     }
@@ -301,7 +311,7 @@ impl Row {
             Value::Int(number) => dictionary.find(&number.to_string()),
             other => dictionary.find(other.as_text()?),
         }?;
-        Some(State { value: entry.value, text: self.view.wording.text_of(dictionary, entry.value)? })
+        Some(State { value: entry.value, color: entry.color, text: self.view.wording.text_of(dictionary, entry.value)? })
     }
 }
 

@@ -122,6 +122,6 @@ fn link_id(link: &Field) -> String {
 }
 
 /// Text that LIKE takes literally.
-pub(crate) fn escape_like(text: &str) -> String {
+pub fn escape_like(text: &str) -> String {
     text.replace('\\', "\\\\").replace('%', "\\%").replace('_', "\\_")
 }

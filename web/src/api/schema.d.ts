@@ -51,7 +51,12 @@ export interface components {
             /** @description Under the API base. */
             logo: string | null;
             sandbox: boolean;
+            host: string | null;
+            copyright: string | null;
+            filingNumber: string | null;
             suspended: boolean;
+            /** @description Null while its users can sign in. */
+            closure: components["schemas"]["TenantClosure"] | null;
         };
         BuiltInReport: {
             code: string;
@@ -89,6 +94,20 @@ export interface components {
             /** @description "1": enforced. */
             status: string;
         };
+        CacheReport: {
+            name: string;
+            /** Format: uint64 */
+            entries: number;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            fullness: number;
+            /** Format: uint64 */
+            hits: number;
+            /** Format: uint64 */
+            misses: number;
+        };
         CategoryBranch: {
             key: string;
             title: string;
@@ -108,6 +127,19 @@ export interface components {
             /** @example 2026-03-01 08:30:00 */
             now: string;
             frozen: boolean;
+        };
+        ClusterBudget: {
+            name: string;
+            /** Format: uint */
+            tenants: number;
+            /** Format: uint */
+            limit: number;
+            /** Format: uint */
+            open: number;
+            /** Format: uint */
+            busy: number;
+            /** Format: uint64 */
+            evictions: number;
         };
         CommandDescription: {
             name: string;
@@ -274,6 +306,17 @@ export interface components {
             text: string;
             title: string;
         };
+        DiskUsage: {
+            mount: string;
+            /** Format: uint64 */
+            totalBytes: number;
+            /** Format: uint64 */
+            freeBytes: number;
+        };
+        District: {
+            code: string;
+            name: string;
+        };
         Enrolment: {
             /** @description In base 32, for typing in. */
             secret: string;
@@ -285,6 +328,18 @@ export interface components {
             rowCount: number;
             fileName: string;
             fileUrl: string;
+        };
+        FeatureAction: {
+            code: string;
+            title: string;
+        };
+        FeaturePage: {
+            folder: string;
+            code: string;
+            title: string;
+            /** @description Part of every package, whole. */
+            essential: boolean;
+            actions: components["schemas"]["FeatureAction"][];
         };
         /** @description Values are kept as people read them, so that history outlives renamed links. */
         FieldChange: {
@@ -313,9 +368,13 @@ export interface components {
             help: string | null;
             byCode: boolean;
             files: components["schemas"]["FileLimits"] | null;
+            /** @description Followed by the value, the page that shows what it names. */
+            href: string | null;
+            /** @description The columns of its lines. */
+            fields: components["schemas"]["FieldDescription"][];
         };
         /** @enum {string} */
-        FieldKind: "text" | "longText" | "code" | "color" | "password" | "integer" | "money" | "boolean" | "date" | "time" | "id" | "choice" | "choices" | "file" | "files" | "link" | "links";
+        FieldKind: "text" | "longText" | "code" | "color" | "password" | "integer" | "decimal" | "money" | "boolean" | "date" | "time" | "id" | "choice" | "choices" | "district" | "districts" | "codes" | "lines" | "file" | "files" | "link" | "links";
         FileLimits: {
             /** Format: uint */
             most: number;
@@ -323,6 +382,49 @@ export interface components {
             maxBytes: number;
             imagesOnly: boolean;
             extensions: string[];
+        };
+        GatewayRoute: {
+            /** @default  */
+            id: string;
+            /** @default  */
+            name: string;
+            uri: string;
+            /** @description All must hold. Paths are those after `/gateway`. */
+            predicates: unknown[];
+            /** @default [] */
+            filters: unknown[];
+            /**
+             * Format: int16
+             * @description 1 on, 0 off
+             * @default 1
+             */
+            status: number;
+            /**
+             * @description Whether it takes requests without a token.
+             * @default false
+             */
+            public: boolean;
+            /**
+             * Format: uint64
+             * @description How long the upstream has to start its answer.
+             * @default 30
+             */
+            timeoutSeconds: number;
+        };
+        GatewayTable: {
+            /** Format: int64 */
+            revision: number;
+            routes: components["schemas"]["GatewayRoute"][];
+            /** @description The `host:port` that routes may lead to. */
+            hosts: string[];
+        };
+        GatewayTrial: {
+            /** @description Every route up to the one that takes the request. */
+            verdicts: components["schemas"]["RouteVerdict"][];
+            url: string | null;
+            headers: string[];
+            answer: components["schemas"]["UpstreamAnswer"] | null;
+            failure: string | null;
         };
         HistoryEntry: {
             /** @example 2026-03-01 08:30:00 */
@@ -419,6 +521,22 @@ export interface components {
             ok: boolean;
             message: string | null;
         };
+        /** @description One kind of job in one tenant. `done` and `failed` count the last 24 hours. */
+        JobQueue: {
+            /** Format: int64 */
+            tenantId: number;
+            tenantName: string;
+            kind: string;
+            title: string;
+            /** Format: int64 */
+            queued: number;
+            /** Format: int64 */
+            running: number;
+            /** Format: int64 */
+            done: number;
+            /** Format: int64 */
+            failed: number;
+        };
         LibraryFile: {
             /** @description A signed link, under the API base. */
             url: string;
@@ -451,6 +569,56 @@ export interface components {
                 [key: string]: components["schemas"]["DictItem"][];
             };
         };
+        /** @description One entry of a machine's timeline. */
+        MachineEvent: {
+            /** @description The day that it counts for, which a late entry puts before `at`. */
+            on: string;
+            /** @example 2026-03-01 08:30:00 */
+            at: string;
+            category: string;
+            title: string;
+            /** @description The machine's state after a move, or a document's now. */
+            state: {
+                text: string;
+                color: string | null;
+            } | null;
+            by: string | null;
+            facts: {
+                label: string;
+                text: string;
+            }[];
+            /** @description Given only to those who may open it. */
+            document: {
+                name: string;
+                href: string;
+            } | null;
+        };
+        MachineLife: {
+            /** @description As `machine/list` gives it. */
+            machine: {
+                [key: string]: unknown;
+            };
+            terminal: components["schemas"]["Shop"] | null;
+            /** @description The tenant's, for counting the warranty's days. */
+            today: string;
+            /** @description Newest first. */
+            events: components["schemas"]["MachineEvent"][];
+        };
+        MachineMatch: {
+            sn: string;
+            model: string;
+            status: string;
+            holder: string | null;
+            /** @description The label of the number that matched, and that number. */
+            label: string;
+            number: string;
+        };
+        MachineMatches: {
+            /** @description Those that match whole, if any does; otherwise those that match in part. */
+            matches: components["schemas"]["MachineMatch"][];
+            /** @description Whether there are more than are given. */
+            more: boolean;
+        };
         MachineRow: {
             id: string;
             version: number;
@@ -472,11 +640,17 @@ export interface components {
              * Format: date
              */
             builtOn: string | null;
+            /** ICCID */
+            iccid: string | null;
+            /** 仓库 */
+            warehouseId: string | null;
+            warehouseId_dictText: string | null;
             /** 经销商 */
             dealerId: string | null;
             dealerId_dictText: string | null;
             /** 终端 */
             terminalId: string | null;
+            terminalId_dictText: string | null;
             /**
              * 保修截止
              * Format: date
@@ -495,6 +669,29 @@ export interface components {
             online: boolean | null;
             /** 备注 */
             remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        MachineWarehouseRow: {
+            id: string;
+            version: number;
+            /** 名称 */
+            name: string;
+            /** 默认仓库 */
+            isDefault: boolean | null;
+            /**
+             * 状态
+             * @description active 启用, disabled 停用
+             */
+            status: string | null;
+            status_dictText: string | null;
             /** 创建人 */
             createBy: string | null;
             /** 创建时间 */
@@ -630,8 +827,69 @@ export interface components {
             updateTime: string | null;
             actions: string[];
         };
+        /** @description CPU figures are percentages of all cores, since the reading before. */
+        MonitorSample: {
+            /** @example 2026-03-01 08:30:00 */
+            at: string;
+            /** Format: float */
+            hostCpu: number;
+            /** Format: float */
+            processCpu: number;
+            /** Format: uint64 */
+            hostMemoryBytes: number;
+            /** Format: uint64 */
+            processMemoryBytes: number;
+            /** Format: uint */
+            tasks: number;
+            /** Format: double */
+            requestsPerSecond: number;
+            /** Format: double */
+            failuresPerSecond: number;
+            /** Format: double */
+            meanMillis: number;
+            /** Format: double */
+            longestMillis: number;
+            /**
+             * Format: uint
+             * @description Over all clusters.
+             */
+            connectionsOpen: number;
+            /** Format: uint */
+            connectionsBusy: number;
+            /** Format: uint64 */
+            cacheHits: number;
+            /** Format: uint64 */
+            cacheMisses: number;
+        };
+        NodeFacts: {
+            hostName: string | null;
+            os: string | null;
+            version: string;
+            /** Format: uint32 */
+            pid: number;
+            /** @example 2026-03-01 08:30:00 */
+            startedAt: string;
+            /** Format: int64 */
+            uptimeSeconds: number;
+            /** Format: uint */
+            cores: number;
+            /** Format: uint64 */
+            memoryBytes: number;
+            /** @description Over one, five and fifteen minutes. */
+            loadAverage: number[];
+            /** Format: uint */
+            openFiles: number | null;
+            /** Format: uint */
+            openFilesLimit: number | null;
+        };
         /** @enum {string} */
         NodeKind: "folder" | "page" | "action" | "field";
+        NodeMetrics: {
+            node: components["schemas"]["NodeFacts"];
+            disks: components["schemas"]["DiskUsage"][];
+            /** @description Oldest first, five seconds apart. */
+            samples: components["schemas"]["MonitorSample"][];
+        };
         Notice: {
             id: string;
             /** @description The same as `id`. */
@@ -752,6 +1010,13 @@ export interface components {
             /** @example 2026-03-01 08:30:00 */
             expiresAt: string;
         };
+        PackageFeatures: {
+            /** Format: int64 */
+            version: number;
+            /** @description Null for every permission, those of future pages included. */
+            permissions: string[] | null;
+            pages: components["schemas"]["FeaturePage"][];
+        };
         /** @description A column of a statement's result. */
         ParsedColumn: {
             name: string;
@@ -785,6 +1050,18 @@ export interface components {
             auth: components["schemas"]["Button"][];
             allAuth: components["schemas"]["Button"][];
             roleCodes: string[];
+        };
+        PlanPage: {
+            folder: string;
+            title: string;
+            included: boolean;
+            /** @description The actions of an included page that the package leaves out. */
+            without: string[];
+        };
+        PoolReport: {
+            clusters: components["schemas"]["ClusterBudget"][];
+            /** @description The tenants that have a connection open on this node. */
+            pools: components["schemas"]["TenantPool"][];
         };
         ProductMachineRow: {
             id: string;
@@ -889,6 +1166,21 @@ export interface components {
             problem: string | null;
         };
         QueryMode: "single" | "group";
+        QueueReport: {
+            /**
+             * Format: uint
+             * @description Tenants whose turn has come, and that no worker has looked at yet.
+             */
+            tenantsWaiting: number;
+            /** Format: double */
+            longestWaitSeconds: number;
+            /**
+             * Format: uint
+             * @description Busy tenants whose queues are left out, beyond the limit or for want of an answer.
+             */
+            tenantsUnread: number;
+            queues: components["schemas"]["JobQueue"][];
+        };
         RecoveryCodes: {
             recoveryCodes: string[];
         };
@@ -901,6 +1193,15 @@ export interface components {
                 field?: string;
             } | null;
             timestamp: number;
+        };
+        /** @description The rows of another resource that link to a row. */
+        RelatedList: {
+            title: string;
+            base: string;
+            /** @description Its page in the browser. */
+            path: string;
+            field: string;
+            byCode: boolean;
         };
         ReportChoice: {
             value: string;
@@ -964,6 +1265,23 @@ export interface components {
             view: "text" | "id" | "number" | "money" | "date" | "datetime" | "list";
             mode: components["schemas"]["QueryMode"];
         };
+        RequestTrace: {
+            /**
+             * Format: uint64
+             * @description Counts up from the start of the process.
+             */
+            number: number;
+            /** @example 2026-03-01 08:30:00 */
+            at: string;
+            method: string;
+            route: string;
+            /** Format: int64 */
+            tenantId: number | null;
+            /** Format: uint16 */
+            code: number;
+            /** Format: double */
+            millis: number;
+        };
         ResourceDescription: {
             base: string;
             title: string;
@@ -977,6 +1295,29 @@ export interface components {
             verbs: ("add" | "edit" | "delete" | "import" | "export" | "history")[];
             commands: components["schemas"]["CommandDescription"][];
             importLimits: components["schemas"]["ImportLimits"];
+            addTitle: string;
+            /** @description The states on the way to a good end. */
+            steps: string[];
+            related: components["schemas"]["RelatedList"][];
+        };
+        RouteTraffic: {
+            route: string;
+            /** Format: uint64 */
+            count: number;
+            /** Format: uint64 */
+            refusals: number;
+            /** Format: uint64 */
+            failures: number;
+            /** Format: double */
+            meanMillis: number;
+            /** Format: double */
+            longestMillis: number;
+        };
+        RouteVerdict: {
+            id: string;
+            name: string;
+            /** @description Null for the route that takes it. */
+            objection: string | null;
         };
         RowChange: {
             /** Format: uint32 */
@@ -1021,6 +1362,33 @@ export interface components {
             milliseconds: number | null;
             /** @description What it did, or why it failed. */
             outcome: string | null;
+        };
+        ServiceTerm: {
+            /** @example 2026-03-01 08:30:00 */
+            beginDate: string | null;
+            /** @example 2026-03-01 08:30:00 */
+            endDate: string | null;
+            /**
+             * Format: int64
+             * @description In Beijing days: 0 on the last, and negative after it.
+             */
+            daysLeft: number | null;
+            endsSoon: boolean;
+        };
+        SettingGroup: {
+            title: string;
+            fields: components["schemas"]["FieldDescription"][];
+        };
+        Settings: {
+            groups: components["schemas"]["SettingGroup"][];
+            /** @description Each field's value in force. */
+            values: {
+                [key: string]: unknown;
+            };
+        };
+        Shop: {
+            address: string;
+            phone: string;
         };
         SignInOptions: {
             phoneLogin: boolean;
@@ -1540,6 +1908,33 @@ export interface components {
             updateTime: string | null;
             actions: string[];
         };
+        SysTenantPackageRow: {
+            id: string;
+            version: number;
+            /** 套餐名称 */
+            name: string;
+            /** 功能 */
+            pages: string | null;
+            /** 用户上限 */
+            maxUsers: number | null;
+            /** 机器上限 */
+            maxMachines: number | null;
+            /** 存储上限（MB） */
+            maxStorageMb: number | null;
+            /** 租户数 */
+            tenantCount: number | null;
+            /** 说明 */
+            remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
         SysTenantRow: {
             id: number;
             version: number;
@@ -1547,20 +1942,75 @@ export interface components {
             name: string;
             /** 企业代码 */
             code: string;
-            /** 主题色 */
-            primaryColor: string | null;
-            /** 专属域名 */
-            host: string | null;
-            /** 沙箱 */
-            sandbox: boolean | null;
+            /** 套餐 */
+            packageId: string | null;
+            packageId_dictText: string | null;
             /**
              * 状态
              * @description 1 正常, 0 已停用, 2 开通中
              */
             status: number | null;
             status_dictText: string | null;
+            /**
+             * 服务期
+             * @description running 服务中, ending 即将到期, expired 已到期, early 未开始
+             */
+            term: string | null;
+            term_dictText: string | null;
+            /** 主题色 */
+            primaryColor: string | null;
+            /** 开始时间 */
+            beginDate: string | null;
+            /** 到期时间 */
+            endDate: string | null;
+            /** 版权信息 */
+            copyright: string | null;
+            /** 备案号 */
+            filingNumber: string | null;
+            /** 专属域名 */
+            host: string | null;
+            /** 沙箱 */
+            sandbox: boolean | null;
             /** 标识 */
             logo: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        SysTenantUsageRow: {
+            id: number;
+            version: number;
+            /** 企业名称 */
+            name: string | null;
+            /** 企业代码 */
+            code: string | null;
+            /** 套餐 */
+            packageId: string | null;
+            packageId_dictText: string | null;
+            /** 用户 */
+            users: number | null;
+            /** 用户上限 */
+            maxUsers: number | null;
+            /** 机器 */
+            machines: number | null;
+            /** 机器上限 */
+            maxMachines: number | null;
+            /** 存储（MB） */
+            storageMb: number | null;
+            /** 存储上限（MB） */
+            maxStorageMb: number | null;
+            /** 数据库（MB） */
+            databaseMb: number | null;
+            /** 最近活动 */
+            lastActiveAt: string | null;
+            /** 统计时间 */
+            measuredAt: string | null;
             /** 创建人 */
             createBy: string | null;
             /** 创建时间 */
@@ -1626,10 +2076,98 @@ export interface components {
             updateTime: string | null;
             actions: string[];
         };
+        TenantClosure: {
+            /** @constant */
+            reason: "suspended";
+        } | {
+            /** @constant */
+            reason: "expired";
+            /** @example 2026-03-01 08:30:00 */
+            at: string;
+        } | {
+            /** @constant */
+            reason: "notStarted";
+            /** @example 2026-03-01 08:30:00 */
+            at: string;
+        };
         TenantName: {
             /** Format: int64 */
             id: number;
             name: string;
+        };
+        TenantPlan: {
+            package: string | null;
+            term: components["schemas"]["ServiceTerm"];
+            /** Format: int64 */
+            maxUsers: number | null;
+            /** Format: int64 */
+            maxMachines: number | null;
+            /** Format: int64 */
+            maxStorageBytes: number | null;
+            /** @description Null while the tenant's database does not answer. */
+            usage: components["schemas"]["TenantUsage"] | null;
+            /** @example 2026-03-01 08:30:00 */
+            lastActiveAt: string | null;
+            pages: components["schemas"]["PlanPage"][];
+        };
+        TenantPool: {
+            /** Format: int64 */
+            tenantId: number;
+            name: string;
+            cluster: string;
+            /** Format: uint */
+            limit: number;
+            /** Format: uint */
+            open: number;
+            /** Format: uint */
+            busy: number;
+        };
+        TenantUsage: {
+            /** Format: int64 */
+            users: number;
+            /** Format: int64 */
+            machines: number;
+            /** Format: int64 */
+            storageBytes: number;
+            /** Format: int64 */
+            databaseBytes: number;
+        };
+        TerminalRow: {
+            id: string;
+            version: number;
+            /** 名称 */
+            name: string;
+            /**
+             * 状态
+             * @description pending 待开业, open 营业中, paused 已暂停, closed 已关闭
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 所在地区 */
+            districtCode: string;
+            districtCode_dictText: string | null;
+            /** 地址 */
+            address: string;
+            /** 电话 */
+            phone: string;
+            /** 经销商 */
+            dealerId: string | null;
+            dealerId_dictText: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        TrafficReport: {
+            /** @description Newest first. */
+            traces: components["schemas"]["RequestTrace"][];
+            /** @description Since the start of the process, the most called first. */
+            routes: components["schemas"]["RouteTraffic"][];
         };
         TwoStepLoginOut: {
             token: string;
@@ -1673,6 +2211,15 @@ export interface components {
             uploadId: string;
             fileName: string;
         };
+        UpstreamAnswer: {
+            /** Format: uint16 */
+            status: number;
+            /** Format: uint64 */
+            millis: number;
+            headers: string[];
+            /** @description Its beginning. */
+            body: string;
+        };
         UserInfo: {
             id: string;
             username: string;
@@ -1702,6 +2249,12 @@ export interface components {
             todayVisitCount: number;
             /** Format: int64 */
             todayIp: number;
+        };
+        /** @description The days that depart from working Monday to Friday. */
+        WorkCalendar: {
+            holidays: string[];
+            /** @description Weekend days that are worked (调休). */
+            workdays: string[];
         };
     };
     responses: {

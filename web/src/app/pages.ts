@@ -6,6 +6,8 @@ import { pages as hosting } from '../features/hosting/pages';
 import { pages as messaging } from '../features/messaging/pages';
 import { pages as organization } from '../features/organization/pages';
 import { pages as reports } from '../features/reports/pages';
+import { pages as search } from '../features/search/pages';
+import { pages as settings } from '../features/settings/pages';
 import { lazyChunk } from '../ui/lazyChunk';
 import { MissingPage } from './MissingPage';
 
@@ -21,6 +23,8 @@ const LOADERS: Record<string, () => Promise<{ default: PageComponent }>> = {
   ...messaging,
   ...organization,
   ...reports,
+  ...search,
+  ...settings,
 };
 
 /** The bespoke pages, by the `component` of their menu item. */

@@ -3,6 +3,7 @@
 pub mod custody;
 mod identifiers;
 mod machines;
+mod search;
 pub mod warehouses;
 
 use kernel::{Folder, Module, migration};
@@ -14,7 +15,7 @@ const FOLDER: Folder = Folder { path: "/machine", title: "机器", icon: "coffee
 const STOCK: Folder = Folder { path: "/stock", title: "仓储", icon: "inbox", sort: 25 };
 
 pub fn areas() -> Vec<Area> {
-    vec![register()]
+    vec![register(), search::area()]
 }
 
 fn register() -> Area {

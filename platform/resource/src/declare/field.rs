@@ -368,7 +368,7 @@ impl Field {
         }
     }
 
-    pub(crate) fn is_by_code(&self) -> bool {
+    pub fn is_by_code(&self) -> bool {
         matches!(self.kind, Kind::Link { by_code: true, .. })
     }
 

@@ -55,7 +55,9 @@ pub struct Resource {
     pub noun: &'static str,
     pub table: &'static str,
     pub fields: Vec<Field>,
-    pub(crate) scope: Scope,
+    /// See [`Self::on_timeline`].
+    pub timeline: Option<&'static str>,
+    pub scope: Scope,
     pub(crate) verbs: Vec<(Verb, String)>,
     pub(crate) commands: Vec<RowCommand>,
     pub(crate) writer: Option<Box<dyn Writer>>,
@@ -90,6 +92,7 @@ impl Resource {
             noun,
             table,
             fields: Vec::new(),
+            timeline: None,
             scope,
             verbs: Vec::new(),
             commands: Vec::new(),
@@ -186,6 +189,11 @@ impl Resource {
     /// The states on the way to a good end, which its detail view shows as progress.
     pub fn steps(self, steps: &'static [&'static str]) -> Self {
         Self { steps, ..self }
+    }
+
+    /// Shows its rows on the timeline of each machine that they link to, at the date or time in this field.
+    pub fn on_timeline(self, dated_by: &'static str) -> Self {
+        Self { timeline: Some(dated_by), ..self }
     }
 
     /// What its page calls adding a row: 申请换新.

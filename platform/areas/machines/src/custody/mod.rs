@@ -105,6 +105,12 @@ pub async fn preview(
     examine(op, sns, false, judge).await
 }
 
+/// A machine within the caller's scope, unlocked.
+pub async fn find(op: &mut Op, field: &str, sn: &str) -> Result<Machine> {
+    let found = preview(op, &[sheets::fold(sn)], |_| Ok(())).await?.swap_remove(0);
+    found.map_err(|reason| Error::not_found(format!("机器「{sn}」{reason}")).on(field))
+}
+
 /// Locks the machines that a user has named in `field`. If any is unknown, out of scope or fails
 /// `judge`, whose reason follows the serial number, the refusal names every such one.
 pub async fn lock_all(

@@ -1,0 +1,82 @@
+use kernel::{Error, Op, Result};
+use resource::{Binds, Resources, Wording, escape_like, within_scope};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::custody::MACHINE_STATUS;
+
+const MOST_MATCHES: usize = 50;
+const LONGEST_NUMBER: usize = 128;
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct FindIn {
+    /// A serial number, IMEI, ICCID or terminal's phone, whole or in part.
+    q: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct MachineMatches {
+    /// Those that match whole, if any does; otherwise those that match in part.
+    matches: Vec<MachineMatch>,
+    /// Whether there are more than are given.
+    more: bool,
+}
+
+#[derive(Serialize, JsonSchema, sqlx::FromRow)]
+struct MachineMatch {
+    sn: String,
+    model: String,
+    status: String,
+    holder: Option<String>,
+    /// The label of the number that matched, and that number.
+    label: String,
+    number: String,
+}
+
+pub(super) async fn find(op: &mut Op, input: FindIn) -> Result<MachineMatches> {
+    let text = sheets::fold(&input.q).to_lowercase();
+    if text.is_empty() || text.chars().count() > LONGEST_NUMBER {
+        return Err(Error::field("q", "请输入机器编号、IMEI、ICCID 或终端电话"));
+    }
+    let mut matches = matching(op, &text, true).await?;
+    if matches.is_empty() {
+        matches = matching(op, &text, false).await?;
+    }
+    let (more, wording) = (matches.len() > MOST_MATCHES, Wording::of(op).await?);
+    matches.truncate(MOST_MATCHES);
+    for found in &mut matches {
+        found.status = wording.text_of(&MACHINE_STATUS, &found.status).unwrap_or_default().into();
+    }
+    Ok(MachineMatches { matches, more })
+}
+
+async fn matching(op: &mut Op, text: &str, whole: bool) -> Result<Vec<MachineMatch>> {
+    let mut binds = Binds::default();
+    // Long numbers are read out, and so typed, in groups.
+    let digits = Some(text.replace([' ', '-'], "")).filter(|digits| !digits.is_empty());
+    let [sn, digits] = [Some(text.to_string()), digits].map(|text| match whole {
+        true => format!("= {}", binds.add(text)),
+        false => format!("LIKE {}", binds.add(text.map(|text| format!("%{}%", escape_like(&text))))),
+    });
+    let scope = within_scope(op, Resources::of(op).get("machine"), &mut binds);
+    let shops = "machine t JOIN terminal shop ON shop.id = t.terminal_id";
+    let ways = [
+        ("机器编号", "t.sn", "machine t", format!("lower(t.sn) {sn}")),
+        ("IMEI", "t.imei", "machine t", format!("t.imei IS NOT NULL AND lower(t.imei) {digits}")),
+        ("ICCID", "t.iccid", "machine t", format!("t.iccid IS NOT NULL AND lower(t.iccid) {digits}")),
+        ("终端电话", "shop.phone", shops, format!("translate(shop.phone, ' -', '') {digits}")),
+    ];
+    let limit = MOST_MATCHES + 1;
+    let ways = ways.iter().enumerate().map(|(rank, (label, number, from, test))| {
+        format!("(SELECT t.id, {rank} AS rank, '{label}' AS label, {number} AS number FROM {from} WHERE {test} AND {scope} LIMIT {limit})")
+    });
+    let statement = format!(
+        "SELECT m.sn, model.name AS model, m.status, coalesce(shop.name, d.name, w.name) AS holder, label, number
+         FROM (SELECT DISTINCT ON (id) * FROM ({}) hit ORDER BY id, rank) hit
+         JOIN machine m USING (id) JOIN machine_model model ON model.id = m.model_id
+         LEFT JOIN terminal shop ON shop.id = m.terminal_id LEFT JOIN dealer d ON d.id = m.dealer_id
+         LEFT JOIN warehouse w ON w.id = m.warehouse_id ORDER BY rank, m.sn LIMIT {limit}",
+        ways.collect::<Vec<_>>().join(" UNION ALL ")
+    );
+    Ok(binds.query_as(statement).fetch_all(op.db()).await?)
+}

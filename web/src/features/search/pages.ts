@@ -1,0 +1,3 @@
+export const pages = {
+  'machine/InfoSearch': () => import('./InfoSearchPage'),
+};

@@ -1,0 +1,3 @@
+export const pages = {
+  'settings/Business': () => import('./BusinessPage'),
+};
