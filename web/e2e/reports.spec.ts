@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, type Locator, type Page } from '@playwright/test';
+import type { PermissionsOut } from '../src/api/types';
 import { Api } from './support/api';
 import { test } from './support/fixtures';
 import { downloadSheet } from './support/sheets';
@@ -16,6 +17,8 @@ import {
   heading,
   listRows,
   listTotal,
+  mainMenu,
+  openFromMenu,
   row,
   save,
   shoot,
@@ -67,7 +70,7 @@ test('a report is designed with a preview, then filtered and exported', async ({
   await act(row(page, '配件价目'), '查看');
   await expect(heading(page, '配件价目')).toBeVisible();
   await expect(listTotal(page)).toHaveText('共 12 条');
-  await fill(page.getByRole('main'), { 品名: '滤网 1', 售价从: '10.5' });
+  await fill(page.getByRole('search'), { 品名: '滤网 1', 售价从: '10.5' });
   await button(page, '查询').click();
   await expect(listRows(page)).toHaveText([/P-11/, /P-12/]);
   await page.reload();
@@ -85,6 +88,43 @@ test('a report is designed with a preview, then filtered and exported', async ({
   await button(page, '继续编辑').click();
   await save(again);
   await expect(row(page, '配件价目表')).toBeVisible();
+});
+
+test('a report is put in the menu, and a colleague who is granted it reads it there', async ({
+  page,
+  admin,
+  newVisitor,
+}) => {
+  await admin.addParts(3);
+  await admin.call('POST', 'online/cgreport/head/save', {
+    name: '配件总价',
+    code: 'part_total',
+    statement: 'SELECT sum(price_fen) * 1000 AS total_fen FROM part',
+    columns: [{ name: 'total_fen', title: '合计', kind: 'money' }],
+  });
+  await enter(page, admin, '/online/cgreport');
+  await act(row(page, '配件总价'), '放入菜单');
+  const form = dialog(page, '放入菜单');
+  await field(form, '菜单名称').fill('总价一览');
+  await shootBoth(page, 'menu-form');
+  await save(form, '放入');
+  await expect(mainMenu(page).getByText('总价一览')).toBeVisible();
+
+  const { menu } = await admin.call<PermissionsOut>(
+    'GET',
+    'sys/permission/getUserPermissionByToken',
+  );
+  const entry = menu
+    .flatMap((folder) => folder.children ?? [])
+    .find(({ meta }) => meta.title === '总价一览');
+  await admin.addUser('wangfang', '王芳', [
+    await admin.addRole('采购员', 'buyer', [String(entry?.id)]),
+  ]);
+  const buyer = await newVisitor();
+  await enter(buyer, await admin.signIn('wangfang'), '/');
+  await openFromMenu(buyer, '总价一览');
+  await expect(listRows(buyer)).toHaveText(['¥6,000.00']);
+  await expect(button(buyer, '导出')).toBeHidden();
 });
 
 test('the popup picker searches, pages and fills a form with one row or several', async ({

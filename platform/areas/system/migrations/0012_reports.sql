@@ -3,7 +3,7 @@ CREATE TABLE sys_data_source (
     code            text NOT NULL,
     name            text NOT NULL,
     db_type         smallint NOT NULL,
-    db_driver       text NOT NULL,
+    db_driver       text NOT NULL DEFAULT 'org.postgresql.Driver',
     db_url          text NOT NULL,
     db_name         text,
     db_username     text NOT NULL,
@@ -35,6 +35,22 @@ CREATE TABLE report (
 );
 CREATE UNIQUE INDEX report_code_key ON report (lower(code));
 CREATE INDEX ON report (data_source_id);
+
+-- A menu entry grants only the report that it was made for. Otherwise whoever may edit menus could
+-- point one that they hold at any report.
+CREATE TABLE report_menu (
+    menu_id text PRIMARY KEY REFERENCES sys_permission (id) ON DELETE CASCADE,
+    url     text NOT NULL
+);
+
+CREATE FUNCTION note_report_menu() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO report_menu VALUES (NEW.id, NEW.url);
+    RETURN NULL;
+END $$;
+
+CREATE TRIGGER report_menu AFTER INSERT ON sys_permission FOR EACH ROW
+    WHEN (NEW.kind = 'page' AND NEW.url LIKE '/online/cgreport/%') EXECUTE FUNCTION note_report_menu();
 
 -- A user's named advanced queries, for each list.
 CREATE TABLE saved_query (

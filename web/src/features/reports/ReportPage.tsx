@@ -4,6 +4,7 @@ import { Button } from 'antd';
 import { useLocation, useSearchParams } from 'react-router';
 import { wording } from '../../api/errors';
 import { download } from '../../api/files';
+import type { MenuNode } from '../../api/types';
 import { useCommand } from '../../api/useCommand';
 import {
   formatListState,
@@ -20,14 +21,17 @@ import { Page } from '../../ui/Page';
 import { useTabTitle } from '../../ui/useTabTitle';
 
 /** Shows the report whose code ends the page's path. Filter, sort and page are in the address. */
-export default function ReportPage() {
+export default function ReportPage({ node }: { node: MenuNode }) {
   const code = useLocation().pathname.split('/').at(-1) ?? '';
   const layout = useQuery(layoutQuery(code));
-  useTabTitle(layout.data?.cgRpConfigName);
-  return <Loaded query={layout}>{(loaded) => <Report layout={loaded} />}</Loaded>;
+  const title = node.path.includes('/:') ? layout.data?.cgRpConfigName : node.meta.title;
+  useTabTitle(title);
+  return (
+    <Loaded query={layout}>{(loaded) => <Report title={title ?? ''} layout={loaded} />}</Loaded>
+  );
 }
 
-function Report({ layout }: { layout: ReportLayout }) {
+function Report({ title, layout }: { title: string; layout: ReportLayout }) {
   const [search, setSearch] = useSearchParams();
   const state = parseListState(search);
   const setState = (next: ListState) => setSearch(formatListState(next), { replace: true });
@@ -42,7 +46,7 @@ function Report({ layout }: { layout: ReportLayout }) {
 
   return (
     <Page
-      title={layout.cgRpConfigName}
+      title={title}
       actions={
         <>
           <IconButton

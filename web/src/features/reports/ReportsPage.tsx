@@ -7,6 +7,7 @@ import type { RowAction } from '../../resource/extensions';
 import { REPORTS } from '../../resource/popup/api';
 import { ResourceList } from '../../resource/ResourceList';
 import { useShow } from '../../ui/overlays';
+import { AddToMenuDialog } from './AddToMenuDialog';
 import { HEADS, pathOf } from './api';
 import { DesignerPanel } from './designer/DesignerPanel';
 import { PickerTrialDialog } from './PickerTrialDialog';
@@ -16,11 +17,16 @@ export default function ReportsPage() {
   const navigate = useNavigate();
   const canOpen = useCan(`${REPORTS}:view`);
   const canDesign = useCan(`${HEADS}:design`);
+  const canAddMenus = useCan('sys/permission:add');
 
   const actionsOf = (report: Row): RowAction[] =>
     [
       canOpen && { title: '查看', onClick: () => navigate(pathOf(report.code)) },
       canDesign && { title: '设计', onClick: () => show(<DesignerPanel report={report} />) },
+      canAddMenus && {
+        title: '放入菜单',
+        onClick: () => show(<AddToMenuDialog report={report} />),
+      },
       canOpen && {
         title: '试用弹窗选择',
         onClick: () => show(<PickerTrialDialog code={String(report.code)} />),

@@ -66,3 +66,21 @@ export const sourcesQuery = queryOptions({
 
 export const testConnection = (source: Values) =>
   request<ConnectionTest>('POST', 'online/cgreport/api/testConnection', { body: source });
+
+export interface Placement {
+  name: string;
+  parentId: string;
+}
+
+/** Adds the report's page, and the button by which its export is granted. */
+export async function addToMenu(code: string, placement: Placement): Promise<void> {
+  const add = (entry: Values) => client.post<{ id: string }>('sys/permission/add', entry);
+  const page = await add({
+    ...placement,
+    menuType: 1,
+    url: pathOf(code),
+    component: 'modules/online/cgreport/auto/OnlCgreportAutoList',
+    keepAlive: true,
+  });
+  await add({ menuType: 2, parentId: page.id, name: '导出', perms: `report/${code}:export` });
+}

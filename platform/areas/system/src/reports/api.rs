@@ -37,10 +37,10 @@ async fn layout(context: &Context, ReportIn { report_code }: ReportIn) -> Result
         return built_in::layout(context, resource).await;
     }
     let mut op = context.open().await?;
-    let Report { code, name, columns, .. } = Report::open(&mut op, &report_code).await?;
+    let Report { code, name, columns, menus, .. } = Report::open(&mut op, &report_code).await?;
     let mut layout = store::layout(&code, &name, &columns, &dictionaries::all_items(&mut op).await?);
     layout.export_path =
-        access::check_may_export(context, &code).is_ok().then(|| format!("online/cgreport/api/exportXls/{code}"));
+        access::check_may_export(context, &menus).is_ok().then(|| format!("online/cgreport/api/exportXls/{code}"));
     Ok(layout)
 }
 

@@ -20,8 +20,8 @@ type Worded = (ReportColumn, Vec<Choice>);
 
 pub(super) async fn workbook(context: &Context, code: &str) -> Result<Download> {
     let mut op = context.open().await?;
-    let Report { code, name, data_source_id, statement, columns, .. } = Report::open(&mut op, code).await?;
-    access::check_may_export(context, &code)?;
+    let Report { name, data_source_id, statement, columns, menus, .. } = Report::open(&mut op, code).await?;
+    access::check_may_export(context, &menus)?;
     let (source, dictionaries) = (Source::of(&mut op, data_source_id).await?, dictionaries::all_items(&mut op).await?);
     drop(op);
     let selection = Selection::new(&statement, &columns, &context.call.params)?;

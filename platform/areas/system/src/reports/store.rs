@@ -1,9 +1,11 @@
 //! Saved SQL reports. The engine lists and deletes them; the designer writes them.
 
+use async_trait::async_trait;
 use kernel::{Audience, Error, Id, Op, Page, Result};
 use resource::report::{CellKind, Choice, ReportLayout};
-use resource::{Field, Resource, Scope, Verb};
+use resource::{Field, Resource, Scope, Verb, Writer, table};
 
+use super::access::ReportMenu;
 use super::columns::ReportColumn;
 use super::{FOLDER, access, sources};
 use crate::configuration::dictionaries::AllItems;
@@ -32,7 +34,22 @@ pub(super) fn resource() -> Resource {
         ])
         .key("code")
         .verbs([Verb::Delete])
+        .writer(ReportWriter)
         .empty_hint("用一条 SQL 做出带筛选和导出的报表，再放进菜单给同事使用。")
+}
+
+struct ReportWriter;
+
+#[async_trait]
+impl Writer for ReportWriter {
+    async fn delete(&self, op: &mut Op, resource: &'static Resource, id: Id) -> Result<()> {
+        let code: String =
+            sqlx::query_scalar("SELECT code FROM report WHERE id = $1").bind(id).fetch_one(op.db()).await?;
+        match access::menus_of(op, &code).await?.first() {
+            Some(menu) => Err(Error::conflict(format!("报表正被菜单「{}」使用，不能删除", menu.name))),
+            None => table::delete(op, resource, &[id]).await,
+        }
+    }
 }
 
 #[derive(sqlx::FromRow)]
@@ -43,6 +60,8 @@ pub(super) struct Report {
     pub statement: String,
     #[sqlx(json)]
     pub columns: Vec<ReportColumn>,
+    #[sqlx(skip)]
+    pub menus: Vec<ReportMenu>,
 }
 
 impl Report {
@@ -53,15 +72,16 @@ impl Report {
         );
         let found: Option<Self> = find.bind(code).fetch_optional(op.db()).await?;
         let report = found.ok_or_else(|| Error::not_found(format!("报表「{code}」不存在")))?;
-        access::check_may_open(op, &report.code).await.map(|()| report)
+        let menus = access::menus_of(op, &report.code).await?;
+        access::check_may_open(op, &menus).map(|()| Self { menus, ..report })
     }
 }
 
 pub(super) fn choices_of(column: &ReportColumn, dictionaries: &AllItems) -> Option<Vec<Choice>> {
     match column.dictionary.as_ref().and_then(|code| dictionaries.get(code)) {
-        Some(items) => Some(
-            items.iter().map(|item| Choice { value: item.value.to_string(), text: item.text.to_string() }).collect(),
-        ),
+        Some(items) => {
+            Some(items.iter().map(|item| Choice { value: item.value.clone(), text: item.text.clone() }).collect())
+        }
         None => (column.kind == CellKind::Boolean).then(Choice::yes_or_no),
     }
 }

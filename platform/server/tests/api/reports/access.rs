@@ -43,3 +43,46 @@ async fn opening_exporting_and_using_a_data_source_are_granted_apart() {
     assert_eq!(layout(&reader, "one").await.ok()["exportPath"], Value::Null);
     export(&reader, "one", &[]).await.refused(403, "导出");
 }
+
+async fn add_menu(admin: &Client, code: &str) -> String {
+    let (url, component) = (format!("/online/cgreport/{code}"), "modules/online/cgreport/auto/OnlCgreportAutoList");
+    let menu = json!({ "menuType": 1, "parentId": "/online", "name": "销量", "url": url, "component": component });
+    admin.add("sys/permission", menu).await
+}
+
+#[tokio::test]
+async fn a_report_s_menu_entry_grants_that_report_alone() {
+    let tenant = Tenant::new().await;
+    let admin = &tenant.admin;
+    let report = text(&design(admin, "one", "SELECT 1 AS one").await["id"]);
+    design(admin, "two", "SELECT 2 AS two").await;
+    let menu = add_menu(admin, "one").await;
+    let button = json!({ "menuType": 2, "parentId": menu, "name": "导出", "perms": "report/one:export" });
+    let button = admin.add("sys/permission", button).await;
+    let role = tenant.role("reader", "all", &[&menu]).await;
+    tenant.role("regional", "areas", &[&menu]).await;
+    let (_, reader) = tenant.user("reader", "reader", json!({})).await;
+    let (_, regional) = tenant.user("regional", "regional", json!({})).await;
+
+    assert_eq!(data(&reader, "one", &[]).await.ok()["records"], json!([{ "one": 1 }]));
+    data(&reader, "two", &[]).await.refused(403, "查看这张报表");
+    data(&regional, "one", &[]).await.refused(403, "数据范围");
+    export(&reader, "one", &[]).await.refused(403, "导出这张报表");
+    tenant.grant(&role, &[&menu, &button]).await;
+    assert_eq!(rows_of(&export(&reader, "one", &[]).await.bytes).len(), 4);
+    admin.delete(&format!("{HEADS}/delete?id={report}")).await.refused(409, "菜单「销量」");
+
+    tenant.grant(&role, &[]).await;
+    data(&reader, "one", &[]).await.refused(403, "查看这张报表");
+}
+
+#[tokio::test]
+async fn pointing_a_menu_entry_at_another_report_grants_nothing() {
+    let tenant = Tenant::new().await;
+    design(&tenant.admin, "two", "SELECT 2 AS two").await;
+    let menu = add_menu(&tenant.admin, "one").await;
+    tenant.role("editor", "all", &[&menu, "sys/permission:view", "sys/permission:edit"]).await;
+    let (_, editor) = tenant.user("editor", "editor", json!({})).await;
+    editor.put("sys/permission/edit", json!({ "id": menu, "url": "/online/cgreport/two" })).await.ok();
+    data(&editor, "two", &[]).await.refused(403, "查看这张报表");
+}

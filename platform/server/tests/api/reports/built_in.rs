@@ -75,3 +75,17 @@ async fn a_built_in_report_masks_guarded_fields_and_gives_money_in_yuan_too() {
     assert_eq!((&row["costFen"], &row["costFen_dictText"]), (&Value::Null, &Value::Null));
     data(&engineer, "product_part", &[("costFen", "> 1")]).await.refused(403, "采购成本");
 }
+
+#[tokio::test]
+async fn a_built_in_report_keeps_its_page_s_data_rules() {
+    let tenant = Tenant::with_models().await;
+    tenant.add_machines(&["A-1", "B-1"]).await;
+    let role = tenant.role("clerk", "all", &["machine:view"]).await;
+    let rule = json!({ "permissionId": "machine:view", "ruleName": "甲", "ruleColumn": "sn", "ruleConditions": "=",
+                       "ruleValue": "A-1", "status": "1" });
+    let rule = tenant.admin.post("sys/permission/addPermissionRule", rule).await.ok();
+    let grant = json!({ "permissionId": "machine:view", "roleId": role, "dataRuleIds": rule["id"] });
+    tenant.admin.post("sys/role/datarule", grant).await.ok();
+    let (_, clerk) = tenant.user("clerk", "clerk", json!({})).await;
+    assert_eq!(pluck(&data(&clerk, "machine", &[]).await.ok()["records"], "sn"), ["A-1"]);
+}

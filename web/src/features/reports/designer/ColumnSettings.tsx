@@ -1,6 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { Checkbox, Input, Select, Table, type TableColumnType } from 'antd';
 import { client } from '../../../api/client';
+import { DICT_ITEMS } from '../../../api/dictionaries';
+import type { Dictionaries } from '../../../api/dictionaryCache';
 import type { ParsedColumn, ReportColumn } from '../api';
 
 interface Props {
@@ -23,8 +25,8 @@ const style = { width: '100%' };
 
 export function ColumnSettings({ parsed, columns, onChange }: Props) {
   const { data: dictionaries = {} } = useQuery({
-    queryKey: ['sys/dict', 'queryAllDictItems'],
-    queryFn: () => client.get<Record<string, { text: string }[]>>('sys/dict/queryAllDictItems'),
+    queryKey: [DICT_ITEMS, 'queryAllDictItems'],
+    queryFn: () => client.get<Dictionaries>('sys/dict/queryAllDictItems'),
   });
   const dictionaryOptions = Object.entries(dictionaries).map(([code, items]) => ({
     value: code,

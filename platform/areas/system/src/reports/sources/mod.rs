@@ -44,11 +44,11 @@ pub(super) fn resource() -> Resource {
                 .help("如 jdbc:postgresql://db.example.com:5432/erp?sslmode=require")
                 .aliases(&["数据源地址"]),
             Field::text("db_username", "用户名").required().max_length(63).help("请使用只有查询权限的账号"),
-            Field::password("db_password", "密码").max_length(256),
+            Field::password("db_password", "密码").max_length(256).help("保存后不再显示。编辑时留空则不修改"),
             Field::boolean("has_password", "已设密码").computed("t.sealed_password IS NOT NULL"),
             Field::text("db_name", "数据库名称").unlisted().max_length(63).help("连接地址中没有数据库名时使用"),
             Field::choice("db_type", "数据库类型", &DATABASE_TYPE).default(6).unlisted(),
-            Field::text("db_driver", "驱动类").default("org.postgresql.Driver").unlisted(),
+            Field::text("db_driver", "驱动类").read_only().unlisted(),
             Field::long_text("remark", "备注"),
         ])
         .key("code")
