@@ -201,16 +201,15 @@ test('a super-admin allows a host, routes to it, tries the route and turns it of
   upstream.close();
 });
 
-test('the monitor charts this server’s own figures', async ({ page, admin }) => {
+test('the monitor charts this server’s own figures', async ({ page }) => {
   test.setTimeout(120_000);
-  await admin.list('machine');
   await enter(page, await Api.superAdmin(), '/platform/monitor');
   const memory = page.getByRole('img', { name: /^进程内存。常驻内存：.*\d MB/ });
   await expect(memory.locator('svg')).toBeVisible();
   await shootBoth(page, 'monitor-node');
 
   const views = [
-    ['请求', '最近的请求', 'GET machine/list'],
+    ['请求', '最近的请求', /GET sys\//],
     ['连接池', '各集群', 'main'],
     ['缓存', '各缓存（自启动以来）', '登录用户'],
     ['任务', '排队中', /\d/],

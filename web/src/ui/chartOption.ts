@@ -18,6 +18,8 @@ export interface ChartData {
   format?: (value: number) => string;
   /** Set for counts, so that the axis has no fractions. */
   whole?: boolean;
+  /** The top of the axis, for shares of a known whole. */
+  most?: number;
 }
 
 /** After the theme's own. They are muted, so that none can be taken for it. */
@@ -26,7 +28,7 @@ const MOST_READ_ALOUD = 12;
 const MOST_MARKED_POINTS = 31;
 
 export function chartOption(data: ChartData, token: GlobalToken): EChartsCoreOption {
-  const { kind = 'line', categories, series, format = formatCount, whole } = data;
+  const { kind = 'line', categories, series, format = formatCount, whole, most } = data;
   const text = { color: token.colorTextSecondary };
   const line = { lineStyle: { color: token.colorBorderSecondary } };
   const hasLegend = series.length > 1;
@@ -52,6 +54,7 @@ export function chartOption(data: ChartData, token: GlobalToken): EChartsCoreOpt
     yAxis: {
       type: 'value',
       minInterval: whole ? 1 : 0,
+      max: most,
       splitNumber: 4,
       splitLine: line,
       axisLabel: { ...text, formatter: (value: number) => format(value) },

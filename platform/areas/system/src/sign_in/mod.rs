@@ -19,7 +19,9 @@ pub(crate) fn endpoints() -> Vec<Endpoint> {
     vec![
         Endpoint::flow("sys/login", "登录", Access::Public, login).answers::<LoginOut>(),
         Endpoint::flow("sys/randomImage/{key}", "验证码图片", Access::Public, challenge::issue).via(&[Method::Get]),
-        Endpoint::flow("sys/logout", "退出登录", Access::SignedIn, logout).via(&[Method::Post, Method::Get]),
+        Endpoint::flow("sys/logout", "退出登录", Access::SignedIn, logout)
+            .via(&[Method::Post, Method::Get])
+            .even_when_suspended(),
         Endpoint::query("user/info", "当前用户", Access::SignedIn, current_user),
         Endpoint::command("sys/user/updatePassword", "修改本人密码", Access::SignedIn, update_password)
             .via(&[Method::Put, Method::Post]),

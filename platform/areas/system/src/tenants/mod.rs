@@ -56,9 +56,9 @@ pub(crate) fn resource() -> Resource {
             Field::link("package_id", "套餐", packages::BASE).filter().help("不选则有全部功能，也没有用量上限"),
             Field::status(&TENANT_STATUS),
             term::stage_field(),
-            Field::color("primary_color", "主题色").default("#1890FF").unlisted(),
             Field::time("begin_date", "开始时间").unlisted().help("不填则立即开始"),
             Field::time("end_date", "到期时间").help("不填则长期有效。到期后不能登录，数据保留"),
+            Field::color("primary_color", "主题色").default("#1890FF").unlisted(),
             Field::text("copyright", "版权信息").unlisted().help("显示在页脚。不填则为「© 年份 企业名称」"),
             Field::text("filing_number", "备案号").unlisted().max_length(64).help("显示在页脚，链接到工信部备案系统"),
             Field::code("host", "专属域名")
@@ -69,7 +69,6 @@ pub(crate) fn resource() -> Resource {
             Field::boolean("sandbox", "沙箱")
                 .default(false)
                 .fixed()
-                .filter()
                 .help("用于培训和联调，可以调整时间；开通后不能更改"),
             Field::text("logo", "标识").computed(branding::LOGO_URL_SQL).unlisted(),
             users::username_field("admin_username", "管理员账号").transient(),

@@ -71,15 +71,18 @@ async fn a_term_warns_then_shuts_users_out_until_it_is_renewed() {
     // A sandbox's clock does not move its term.
     tenant.admin.post("sandbox/clock", json!({ "now": "2001-01-01 00:00:00" })).await.ok();
 
+    let leaver = tenant.visitor.signed_in("boss", PASSWORD).await;
     assert_eq!(set(json!({ "endDate": "2020-05-01" })).await.ok()["term"], "expired");
     let refusal = tenant.admin.get("machine/list").await.refused(403, "已于 2020-05-01 23:59:59 到期");
     assert_eq!(refusal.body["result"]["field"], "tenant");
     tenant.visitor.login("boss", PASSWORD).await.refused(403, "到期");
     let closure = json!({ "reason": "expired", "at": "2020-05-01 23:59:59" });
     assert_eq!(tenant.visitor.get("public/branding").await.ok()["closure"], closure);
+    leaver.post("sys/logout", json!({})).await.ok();
 
     assert!(text(&renew().await.ok()["endDate"]) > in_days(360));
     assert_eq!(tenant.admin.get("sys/plan/term").await.ok()["endsSoon"], false);
+    leaver.get("user/info").await.refused(401, "重新登录");
     set(json!({ "endDate": "2096-02-29" })).await.ok();
     assert_eq!(renew().await.ok()["endDate"], "2097-02-28 23:59:59");
 

@@ -137,7 +137,7 @@ function Routes({ table, canEdit }: { table: GatewayTable; canEdit: boolean }) {
           ),
         },
         {
-          title: '操作',
+          title: <span style={{ whiteSpace: 'nowrap' }}>操作</span>,
           hidden: !canEdit,
           fixed: 'end',
           width: 1,

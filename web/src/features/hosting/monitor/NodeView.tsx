@@ -30,6 +30,7 @@ export function NodeView() {
             <Trend
               title="CPU 使用率"
               format={percent}
+              most={100}
               lines={[
                 { name: '本进程', figure: 'processCpu' },
                 { name: '主机', figure: 'hostCpu' },
@@ -37,12 +38,14 @@ export function NodeView() {
             />
             <Trend
               title="进程内存"
-              format={formatBytes}
+              unit={2 ** 20}
+              format={(megabytes) => `${decimal(megabytes)} MB`}
               lines={[{ name: '常驻内存', figure: 'processMemoryBytes' }]}
             />
             <Trend
               title="主机内存"
-              format={formatBytes}
+              unit={2 ** 30}
+              format={(gigabytes) => `${decimal(gigabytes)} GB`}
               lines={[{ name: '已用', figure: 'hostMemoryBytes' }]}
             />
             <Trend title="异步任务" whole lines={[{ name: '任务数', figure: 'tasks' }]} />

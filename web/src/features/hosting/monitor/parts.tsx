@@ -7,13 +7,15 @@ import { Card } from '../Cards';
 import type { MonitorSample } from '../types';
 import { useReport } from './figures';
 
-interface TrendProps extends Pick<ChartData, 'format' | 'whole'> {
+interface TrendProps extends Pick<ChartData, 'format' | 'whole' | 'most'> {
   title: string;
+  /** Figures are charted in multiples of it, so that the axis has round steps. */
+  unit?: number;
   lines: { name: string; figure: Exclude<keyof MonitorSample, 'at'>; tone?: 'bad' }[];
 }
 
 /** Some of the node's figures over the last half hour. */
-export function Trend({ title, lines, ...scale }: TrendProps) {
+export function Trend({ title, lines, unit = 1, ...scale }: TrendProps) {
   return (
     <Card title={title}>
       <Loaded query={useReport('metrics')}>
@@ -24,7 +26,7 @@ export function Trend({ title, lines, ...scale }: TrendProps) {
             categories={samples.map(({ at }) => at.slice(-8))}
             series={lines.map(({ figure, ...line }) => ({
               ...line,
-              values: samples.map((sample) => sample[figure]),
+              values: samples.map((sample) => sample[figure] / unit),
             }))}
             {...scale}
           />

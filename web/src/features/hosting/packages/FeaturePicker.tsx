@@ -47,7 +47,7 @@ export function FeaturePicker({ pages, chosen, onChange }: Props) {
               >
                 {page.title}
               </Checkbox>
-              <Flex wrap gap="8px 4px" flex="1 1 200px">
+              <Flex wrap gap="8px 4px" flex="1 1 200px" style={{ paddingInlineStart: 24 }}>
                 {page.essential ? (
                   <Typography.Text type="secondary">每个套餐都包含</Typography.Text>
                 ) : (

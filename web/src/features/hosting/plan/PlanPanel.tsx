@@ -13,7 +13,7 @@ export function PlanPanel({ tenant: { id, name } }: { tenant: Row }) {
     queryFn: () => client.get<TenantPlan>('sys/tenant/plan', { id }),
   });
   return (
-    <Panel title={`「${name}」的套餐与用量`} size={720}>
+    <Panel title={`「${name}」的套餐与用量`}>
       <Loaded query={query}>
         {(plan) => (
           <>

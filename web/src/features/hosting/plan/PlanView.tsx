@@ -21,25 +21,22 @@ export function PlanView({ plan }: { plan: TenantPlan }) {
           <Reading value={timeLeft(term)} note={term.endDate && `${term.endDate} 到期`} />
         </Card>
         {usage && (
-          <Card title="数据库">
-            <Reading value={formatBytes(usage.databaseBytes)} note="不计入存储上限" />
-          </Card>
+          <>
+            <Card title="数据库">
+              <Reading value={formatBytes(usage.databaseBytes)} note="不计入存储上限" />
+            </Card>
+            <Quota title="用户" used={usage.users} limit={plan.maxUsers} />
+            <Quota title="机器" used={usage.machines} limit={plan.maxMachines} />
+            <Quota
+              title="存储"
+              used={usage.storageBytes}
+              limit={plan.maxStorageBytes}
+              format={formatBytes}
+            />
+          </>
         )}
       </Cards>
-      {usage ? (
-        <Cards least={150}>
-          <Quota title="用户" used={usage.users} limit={plan.maxUsers} />
-          <Quota title="机器" used={usage.machines} limit={plan.maxMachines} />
-          <Quota
-            title="存储"
-            used={usage.storageBytes}
-            limit={plan.maxStorageBytes}
-            format={formatBytes}
-          />
-        </Cards>
-      ) : (
-        <Alert type="warning" showIcon title="暂时连不上该租户的数据库，无法统计用量。" />
-      )}
+      {!usage && <Alert type="warning" showIcon title="暂时连不上该租户的数据库，无法统计用量。" />}
       <Card title="功能">
         <Flex vertical gap={12}>
           {byFolder(plan.pages).map(([folder, pages]) => (
@@ -51,7 +48,7 @@ export function PlanView({ plan }: { plan: TenantPlan }) {
                 {pages.map(({ title, included, without }) => (
                   <Tag
                     key={title}
-                    color={included ? 'green' : undefined}
+                    color={included && without.length === 0 ? undefined : 'volcano'}
                     icon={included ? <CheckOutlined aria-hidden /> : <LockOutlined aria-hidden />}
                     style={{ whiteSpace: 'normal' }}
                   >
