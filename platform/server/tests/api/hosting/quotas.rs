@@ -38,6 +38,15 @@ async fn rival_adds_stop_exactly_at_the_user_quota_and_a_lost_admin_can_still_be
 }
 
 #[tokio::test]
+async fn a_recycled_user_frees_a_place_and_needs_one_to_come_back() {
+    let (tenant, _) = tenant_with(json!({ "maxUsers": 2 })).await;
+    let (leaver, _) = tenant.user("leaver", "", json!({})).await;
+    tenant.admin.delete(&format!("sys/user/delete?id={leaver}")).await.ok();
+    tenant.user("successor", "", json!({})).await;
+    tenant.admin.put("sys/user/putRecycleBin", json!({ "userIds": leaver })).await.refused(409, "上限（2 个）");
+}
+
+#[tokio::test]
 async fn rival_imports_and_adds_fill_the_machine_quota_and_no_more() {
     let (tenant, _) = tenant_with(json!({ "maxMachines": 150 })).await;
     tenant.add_models().await;
@@ -58,11 +67,12 @@ async fn the_machine_quota_binds_any_statement_and_a_lower_one_takes_nothing_awa
     let (tenant, package) = tenant_with(json!({ "maxMachines": 2 })).await;
     tenant.add_models().await;
     let ids = tenant.add_machines(&["A", "B"]).await;
-    tenant.sql("UPDATE machine SET status = 'cancelled' WHERE sn = 'B'").await;
+    tenant.sql("UPDATE machine SET status = 'voided', warehouse_id = NULL WHERE sn = 'B'").await;
     tenant.add_machines(&["C"]).await;
     for statement in [
-        "UPDATE machine SET status = 'in_stock' WHERE sn = 'B'",
-        "INSERT INTO machine (sn, model_id, create_by, create_time) SELECT 'D', min(id), '', now() FROM machine_model",
+        "UPDATE machine SET status = 'built' WHERE sn = 'B'",
+        "INSERT INTO machine (sn, model_id, status, create_by, create_time) \
+         SELECT 'D', min(id), 'planned', '', now() FROM machine_model",
     ] {
         let error = sqlx::query(statement).execute(&mut tenant.database().await).await.unwrap_err();
         assert!(kernel::Error::from(error).is_over_quota(), "{statement}");
