@@ -1,8 +1,12 @@
+import { LoadingOutlined } from '@ant-design/icons';
 import { App, ConfigProvider, type ThemeConfig } from 'antd';
 import zhCN from 'antd/locale/zh_CN';
 import 'dayjs/locale/zh-cn';
 import { type ReactNode, useMemo } from 'react';
 import { DEFAULT_COLOR, legible, textOn } from './color';
+
+// antd's own spinner animates out, and can stay in the button's name after a quick refusal.
+const BUTTON = { autoInsertSpace: false, loadingIcon: <LoadingOutlined /> };
 
 function themeOf(color: string): ThemeConfig {
   const ink = legible(color);
@@ -80,7 +84,7 @@ export function Theme({
 }) {
   const theme = useMemo(() => themeOf(color), [color]);
   return (
-    <ConfigProvider locale={zhCN} theme={theme} button={{ autoInsertSpace: false }}>
+    <ConfigProvider locale={zhCN} theme={theme} button={BUTTON}>
       <App message={{ maxCount: 1 }}>{children}</App>
     </ConfigProvider>
   );
