@@ -188,7 +188,7 @@ test('the menu takes a folder, a link and a report, and a built-in page is renam
   await act(entry('常用'), '新增下级');
   await fill(form, { 名称: '知识库', 网址: 'javascript:alert(1)' });
   await button(form, '保存').click();
-  await expect(form.getByRole('alert')).toContainText('http://');
+  await expect(form).toContainText('应以 http:// 或 https:// 开头');
   await fill(form, { 网址: '{{origin}}/healthz?user={{username}}' });
   await shoot(page, 'menu-form');
   await save(form);

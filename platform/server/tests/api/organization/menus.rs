@@ -91,10 +91,8 @@ async fn a_built_in_entry_is_renamed_moved_hidden_and_reset_but_never_redirected
     tenant.admin.post("sys/permission/move", json!({ "id": "product/part:view", "parentId": "/machine" })).await.ok();
     edit(&tenant, json!({ "id": "machine:view", "hidden": true })).await.ok();
     let machines = node(&own(&tenant.admin).await["menu"], "id", "/machine");
-    assert_eq!(
-        (&machines["children"][0]["hidden"], &machines["children"][1]["path"]),
-        (&json!(true), &json!("/product/part"))
-    );
+    assert_eq!(machines["children"][0]["hidden"], true);
+    assert_eq!(pluck(&machines["children"], "path").pop().unwrap(), "/product/part");
 
     edit(&tenant, json!({ "id": "machine:view", "url": "https://example.com" })).await.refused(400, "是内置的");
     edit(&tenant, json!({ "id": "machine:add", "status": "0" })).await.refused(409, "内置的操作");

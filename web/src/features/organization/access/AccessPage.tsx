@@ -42,7 +42,7 @@ export default function AccessPage() {
         <Placeholder
           icon={<SolutionOutlined />}
           title="请选择一位用户"
-          hint="这里会列出他能打开哪些页面、看到哪些记录和字段、执行哪些操作，以及各是通过哪个角色得到的。"
+          hint="这里会列出该用户能打开哪些页面、看到哪些记录和字段、执行哪些操作，以及各是通过哪个角色得到的。"
         />
       )}
     </Page>

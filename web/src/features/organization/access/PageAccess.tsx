@@ -44,7 +44,7 @@ export function PageAccess({ page, roles }: Props) {
         {grants.map(({ role: code, rows, rules }) => {
           const role = roles.find((each) => each.code === code);
           const given = actions.filter((action) => action.roles.includes(code));
-          const fields = titles(given, 'field');
+          const [verbs, fields] = [titles(given, 'action'), titles(given, 'field')];
           return (
             <div key={code} className={styles.grant}>
               <Tag className={styles.role} color={role?.department ? 'purple' : 'blue'}>
@@ -54,12 +54,12 @@ export function PageAccess({ page, roles }: Props) {
                 {rows ?? '可以打开'}
                 {rules.map(({ name, text }) => (
                   <div key={name}>
-                    且 {text} <Typography.Text type="secondary">（{name}）</Typography.Text>
+                    只限其中：{text} <Typography.Text type="secondary">（{name}）</Typography.Text>
                   </div>
                 ))}
               </div>
               <div>
-                {titles(given, 'action') || '仅查看'}
+                {verbs ? `可以：${verbs}` : '仅查看'}
                 {fields && <div>可见字段：{fields}</div>}
               </div>
             </div>

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Checkbox, Flex, Form, Input, Radio, Select, TreeSelect } from 'antd';
+import { Checkbox, Flex, Form, Input, Radio, Select, type SelectProps, TreeSelect } from 'antd';
 import { ME, useCan } from '../../../api/auth';
 import { client } from '../../../api/client';
 import type { Paged, Values } from '../../../api/rows';
@@ -66,7 +66,8 @@ export function MenuDialog({ roots, row, parent }: Props) {
       )}
       {type === 'report' && (
         <Form.Item name="report" label="报表" rules={needed('选择报表')}>
-          <ReportSelect />
+          {/* An entry grants the report that it was made for, and no other. */}
+          <ReportSelect disabled={row !== undefined} />
         </Form.Item>
       )}
       {type === 'button' && (
@@ -158,7 +159,7 @@ function parents(rows: MenuRow[], kind: 'folder' | 'page', own?: string): Place[
     }));
 }
 
-function ReportSelect(props: { id?: string; value?: string; onChange?: (code: string) => void }) {
+function ReportSelect(props: SelectProps<string>) {
   const designed = useQuery({
     ...read<Paged<Report>>('online/cgreport/head', 'list', { pageSize: 1000 }),
     enabled: useCan('online/cgreport/head:view'),

@@ -79,13 +79,15 @@ function useMenuActions(roots: MenuRow[]): (row: MenuRow) => RowAction[] {
     const siblings = all.filter(({ parentId }) => parentId === row.parentId);
     const place = siblings.findIndex(({ id }) => id === row.id);
     const movable = canEdit && !isButton(row);
+    const buttons = row.children?.filter(isButton) ?? [];
+    const ids = [row, ...buttons].map(({ id }) => id).join(',');
     const confirmDelete = (
       <ConfirmCall
         okText="删除"
         refreshes={refreshes}
-        call={() => client.delete(`${MENUS}/delete`, { id: row.id })}
+        call={() => client.delete(`${MENUS}/deleteBatch`, { ids })}
       >
-        确定删除「{row.name}」吗？删除后无法恢复。
+        确定删除「{row.name}」{buttons.length > 0 && '及其按钮'}吗？删除后无法恢复。
       </ConfirmCall>
     );
     const offers: [boolean, string, () => void][] = [
