@@ -56,5 +56,5 @@ pub use settings::Setting;
 pub use sql::{Binds, escape_like, within_scope};
 pub use value::{Value, Values};
 pub use wording::{Choice, Wording};
-pub use workflow::{Messenger, News};
+pub use workflow::{Messenger, News, holders};
 pub use write::{change, create, edit, insert, update};

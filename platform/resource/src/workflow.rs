@@ -5,6 +5,7 @@ use kernel::auth::{GrantingRole, KEY_USER_PREFIX};
 use kernel::{Id, Op, Result};
 use policies::RoleScope;
 
+use crate::declare::Precondition;
 use crate::sql::{self, Binds};
 use crate::{Row, RowCommand, Rule};
 
@@ -33,7 +34,7 @@ async fn tell(op: &mut Op, mut users: Vec<Id>, row: &Row, news: News<'_>) -> Res
 pub(crate) async fn announce(op: &mut Op, before: Option<&Row>, after: &Row) -> Result<()> {
     for command in after.resource().commands.iter().filter(|command| command.awaited) {
         if command.from.holds_for(after) && !before.is_some_and(|before| command.from.holds_for(before)) {
-            let takers = takers(op, after, command).await?;
+            let takers = takers(op, after, &command.permission, command.from).await?;
             let news = if command.is_decision { News::AwaitsDecision } else { News::Awaits(command.title) };
             tell(op, takers, after, news).await?;
         }
@@ -47,11 +48,16 @@ pub(crate) async fn tell_requester(op: &mut Op, row: &Row, command: &RowCommand)
     tell(op, requester, row, News::Decided(command.title)).await
 }
 
-/// The users who may run the command on this row. Those who may only because they may do
+/// Whom to warn of a row: the users who hold `permission` over it. Those who do only because they may do
 /// everything are left in peace, unless there is nobody else.
-async fn takers(op: &mut Op, row: &Row, command: &RowCommand) -> Result<Vec<Id>> {
+pub async fn holders(op: &mut Op, row: &Row, permission: &str) -> Result<Vec<Id>> {
+    takers(op, row, permission, Precondition::default()).await
+}
+
+/// The [`holders`] for whom the row passes a command's conditions.
+async fn takers(op: &mut Op, row: &Row, permission: &str, from: Precondition) -> Result<Vec<Id>> {
     let (resource, context, mut binds) = (row.resource(), op.context(), Binds::default());
-    let granting = op.roles_granting(&command.permission).await?;
+    let granting = op.roles_granting(permission).await?;
     let ids = |keep: &dyn Fn(&GrantingRole) -> bool| {
         granting.iter().filter(|role| keep(role)).map(|role| role.id).collect::<Vec<_>>()
     };
@@ -77,7 +83,7 @@ async fn takers(op: &mut Op, row: &Row, command: &RowCommand) -> Result<Vec<Id>>
     let mut all =
         vec![format!("({})", reached.join(" OR ")), format!("(taker.dealer_id IS NULL OR {})", rule(scope.dealer))];
     all.push(format!("NOT starts_with(taker.username, {})", binds.add(KEY_USER_PREFIX)));
-    all.extend(command.from.conditions.iter().map(|(condition, _)| for_taker(condition)));
+    all.extend(from.conditions.iter().map(|(condition, _)| for_taker(condition)));
     let statement = format!(
         "SELECT taker.id, bool_and(held.role_id = ANY({})) FROM {} t, sys_user taker \
          JOIN sys_user_role held ON held.user_id = taker.id WHERE t.id = {} AND taker.status = 1 AND {} GROUP BY taker.id",

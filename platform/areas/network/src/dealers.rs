@@ -1,7 +1,8 @@
-use kernel::Page;
-use resource::{Dictionary, Entry, Field, FileRule, LinkTable, Resource, RowCommand, Rule, Scope, Verb};
+use kernel::{Error, Id, Op, Page, Result};
+use resource::{Dictionary, Entry, Field, FileRule, LinkTable, Resource, RowCommand, RowIn, Rule, Scope, Verb, table};
 
-use crate::FOLDER;
+use crate::contracts::{self, ContractWriter};
+use crate::{FOLDER, contacts, credit_code};
 
 static DEALER_STATUS: Dictionary = Dictionary {
     code: "dealer_status",
@@ -21,26 +22,87 @@ const SCOPE: Scope = Scope {
 const AREAS: LinkTable = LinkTable { name: "dealer_area", owner: "dealer_id", member: "area_id" };
 
 pub(crate) fn resource() -> Resource {
-    Resource::new(Page::new("dealer", "经销商", FOLDER, "/dealer/list"), "经销商", "dealer", SCOPE)
-        .fields([
-            Field::code("code", "经销商编码")
-                .required()
-                .unique()
-                .fixed()
-                .searchable()
-                .max_length(32)
-                .aliases(&["编码"]),
-            Field::text("name", "名称").required().searchable().aliases(&["经销商名称", "经销商"]),
-            Field::links("area_ids", "销售区域", "dealer/sales-area", AREAS).filter().aliases(&["区域"]),
-            Field::status(&DEALER_STATUS),
-            Field::files("documents", "合同与证照", FileRule::ANY.megabytes(20)),
-        ])
+    let company = [
+        Field::code("code", "经销商编码").required().unique().fixed().searchable().max_length(32).aliases(&["编码"]),
+        Field::text("name", "名称").required().searchable().aliases(&["经销商名称", "经销商"]),
+        Field::links("area_ids", "销售区域", "dealer/sales-area", AREAS)
+            .filter()
+            .tab_in_target("经销商")
+            .help("包含其下级区域。卖到区域之外会被标为窜货；不选则不限")
+            .aliases(&["区域"]),
+        Field::status(&DEALER_STATUS),
+        Field::code("credit_code", "统一社会信用代码")
+            .unique()
+            .unlisted()
+            .check(credit_code::check)
+            .aliases(&["信用代码", "税号"]),
+        contacts::person().unlisted(),
+        contacts::phone().searchable().unlisted(),
+        Field::text("address", "地址").unlisted(),
+        Field::integer("monthly_target", "月目标（台）").aliases(&["月目标", "月销售目标"]),
+    ];
+    let rest = [
+        Field::integer("terminal_count", "终端数")
+            .computed("SELECT count(*) FROM terminal WHERE dealer_id = t.id AND status <> 'closed'"),
+        Field::integer("stock_count", "库存（台）")
+            .computed("SELECT count(*) FROM machine WHERE dealer_id = t.id AND status = 'dealer_stock'"),
+        Field::text("logins", "登录账号").unlisted().computed(
+            "SELECT string_agg(username, '、' ORDER BY id) FROM sys_user WHERE dealer_id = t.id AND status = 1",
+        ),
+        Field::files("documents", "合同与证照", FileRule::ANY.megabytes(20)).unlisted(),
+    ];
+    let reason = || [Field::long_text("reason", "原因").max_length(200)];
+    let page = Page::new("dealer", "经销商", FOLDER, "/dealer/list").component("network/Dealers");
+    Resource::new(page, "经销商", "dealer", SCOPE)
+        .fields(company.into_iter().chain(contracts::fields()).chain(rest))
         .stamped_with_department()
         .key("code")
         .title("name")
         .verbs(Verb::ALL)
-        .command(RowCommand::transition("suspend", "暂停", "suspended").from(&["active"]).danger())
+        .writer(ContractWriter)
+        .command(
+            RowCommand::transition("suspend", "暂停", "suspended")
+                .from(&["active"])
+                .fields(reason())
+                .confirm("暂停后不能向其发货，它也不能登记销售。已装的机器不受影响。")
+                .danger(),
+        )
         .command(RowCommand::transition("resume", "恢复", "active").from(&["suspended"]))
+        .command(
+            RowCommand::new("end", "终止合作", end)
+                .from(&["suspended"])
+                .fields(reason())
+                .confirm("终止后不能恢复。它的库存要先退回，终端要先转走或关闭。")
+                .danger(),
+        )
         .selectable_where("t.status <> 'ended'")
-        .empty_hint("添加经销商后，可在「用户管理」中为其开通只看本公司数据的账号。")
+        .empty_hint("添加经销商后，可以为其开通只看本公司数据的账号。")
+}
+
+async fn end(op: &mut Op, RowIn { row, .. }: RowIn) -> Result<Id> {
+    let held = sqlx::query_as(
+        "SELECT (SELECT count(*) FROM machine WHERE dealer_id = $1 AND terminal_id IS NULL),
+                (SELECT count(*) FROM terminal WHERE dealer_id = $1 AND status <> 'closed')",
+    );
+    let (machines, terminals): (i64, i64) = held.bind(row.id).fetch_one(op.db()).await?;
+    let held = [(machines, "台库存或在途的机器"), (terminals, "家未关闭的终端")];
+    let held: Vec<_> =
+        held.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")).collect();
+    if !held.is_empty() {
+        return Err(Error::conflict(format!("{}还有 {}，不能终止合作", row.resource().name_of(&row), held.join("、"))));
+    }
+    table::set_status(op, row.resource(), row.id, "ended").await.map(|()| row.id)
+}
+
+/// A dealer, whatever the caller's scope.
+#[derive(sqlx::FromRow)]
+pub struct Dealer {
+    pub name: String,
+    pub status: String,
+}
+
+/// Reads a dealer, and keeps it from being suspended or ended until the transaction is over.
+pub async fn hold(op: &mut Op, id: Id) -> Result<Dealer> {
+    let found = sqlx::query_as("SELECT name, status FROM dealer WHERE id = $1 FOR SHARE").bind(id);
+    found.fetch_optional(op.db()).await?.ok_or_else(|| Error::not_found("经销商不存在"))
 }

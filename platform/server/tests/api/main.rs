@@ -17,6 +17,7 @@ mod isolation;
 mod lifecycle;
 mod lists;
 mod messaging;
+mod network;
 mod organization;
 mod provisioning;
 mod reports;

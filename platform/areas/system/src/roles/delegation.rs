@@ -103,7 +103,7 @@ pub(crate) async fn check_covers(op: &mut Op, standing: &Standing) -> Result<()>
         return Ok(());
     }
     let beyond = sqlx::query_as(
-        "SELECT NOT $2 <@ ARRAY(SELECT area_id FROM sys_user_area WHERE user_id = $1)
+        "SELECT NOT $2 <@ ARRAY(SELECT * FROM areas_of($1))
                     OR coalesce($3 NOT IN (SELECT * FROM dealers_in_areas_of($1)) AND $3 IS NOT NULL, false) AS areas,
                 NOT $4 <@ ARRAY(SELECT depart_id FROM sys_user_depart WHERE user_id = $1
                                 UNION SELECT * FROM departs_managed_by($1)) AS departments,
