@@ -4,6 +4,7 @@ import { pages as account } from '../features/account/pages';
 import { pages as configuration } from '../features/configuration/pages';
 import { pages as hosting } from '../features/hosting/pages';
 import { pages as messaging } from '../features/messaging/pages';
+import { pages as network } from '../features/network/pages';
 import { pages as organization } from '../features/organization/pages';
 import { pages as reports } from '../features/reports/pages';
 import { pages as search } from '../features/search/pages';
@@ -21,6 +22,7 @@ const LOADERS: Record<string, () => Promise<{ default: PageComponent }>> = {
   ...configuration,
   ...hosting,
   ...messaging,
+  ...network,
   ...organization,
   ...reports,
   ...search,

@@ -13,7 +13,7 @@ import { useRowActions } from '../useRowActions';
 import { Details } from './Details';
 import { History } from './History';
 import { Progress } from './Progress';
-import { RelatedRows } from './RelatedRows';
+import { relatedTabs } from './RelatedRows';
 
 interface Props {
   resource: ResourceDescription;
@@ -39,15 +39,11 @@ export function DetailPanel({ resource, row: listed, extensions }: Props) {
       <Details resource={resource} row={row} renderers={extensions.renderers} />
     </>
   );
-  const related = resource.related.map(({ title, base, path, field, byCode }) => {
-    const value = byCode ? `= ${row[resource.keyField ?? resource.titleField]}` : String(row.id);
-    return { title, content: <RelatedRows base={base} path={path} filter={{ [field]: value }} /> };
-  });
   const history = { title: '变更记录', content: <History base={resource.base} id={row.id} /> };
   const tabs = [
     { title: '详情', content: details },
     ...(extensions.detailTabs?.(row) ?? []),
-    ...related,
+    ...relatedTabs(resource, row),
     ...(resource.verbs.includes('history') ? [history] : []),
   ];
 

@@ -4,6 +4,7 @@ import { useState } from 'react';
 import { Link } from 'react-router';
 import { resourceApi } from '../../api/resource';
 import type { Filter, Row } from '../../api/rows';
+import type { ResourceDescription } from '../../api/types';
 import { formatCount } from '../../ui/format';
 import { Loaded } from '../../ui/Loaded';
 import { FieldValue } from '../fields/FieldValue';
@@ -72,4 +73,12 @@ export function RelatedRows({ base, path, filter }: Props) {
       )}
     </Loaded>
   );
+}
+
+/** A tab for each list whose rows link to this one. */
+export function relatedTabs(resource: ResourceDescription, row: Row) {
+  return resource.related.map(({ title, base, path, field, byCode }) => {
+    const value = byCode ? `= ${row[resource.keyField ?? resource.titleField]}` : String(row.id);
+    return { title, content: <RelatedRows base={base} path={path} filter={{ [field]: value }} /> };
+  });
 }

@@ -1,0 +1,49 @@
+import { useQuery } from '@tanstack/react-query';
+import { resourceApi } from '../../../api/resource';
+import type { Row } from '../../../api/rows';
+import { CommandDialog } from '../../../resource/form/CommandDialog';
+import { ResourceList } from '../../../resource/ResourceList';
+import { orHeadquarters } from '../cells';
+import { RequestDialog, TRANSFERS } from './RequestDialog';
+
+function summaryOf(transfer: Row): string {
+  const shop = `「${transfer.terminalId_dictText}」`;
+  if (transfer.sn) return `机器 ${transfer.sn} 将从${shop}转来。`;
+  const count = Array.isArray(transfer.sns) ? transfer.sns.length : 0;
+  return `${shop}（${transfer.address}）将连同 ${count} 台机器转来。`;
+}
+
+/** Asks for a shop only when a machine comes with none chosen. */
+function AcceptDialog({ transfer }: { transfer: Row }) {
+  const { data: resource } = useQuery(resourceApi(TRANSFERS).describe());
+  const accept = resource?.commands.find(({ name }) => name === 'accept');
+  if (!resource || !accept) return null;
+  const asked = transfer.sn && !transfer.toTerminalId ? accept.fields : [];
+  const command = {
+    ...accept,
+    confirm: summaryOf(transfer) + accept.confirm,
+    fields: asked.map((field) => ({ ...field, required: true })),
+  };
+  return <CommandDialog resource={resource} command={command} row={transfer} />;
+}
+
+// Each side can open only its own, so a link would often lead nowhere.
+const plain = (name: string) => (row: Row) =>
+  row[name] ? String(row[`${name}_dictText`]) : undefined;
+const party = (name: string) => (row: Row) => plain(name)(row) ?? orHeadquarters(name)(row);
+
+export default function TransfersPage() {
+  return (
+    <ResourceList
+      base={TRANSFERS}
+      addDialog={() => <RequestDialog />}
+      commandDialogs={{ accept: (transfer) => <AcceptDialog transfer={transfer} /> }}
+      renderers={{
+        terminalId: plain('terminalId'),
+        toTerminalId: plain('toTerminalId'),
+        fromDealerId: party('fromDealerId'),
+        toDealer: party('toDealer'),
+      }}
+    />
+  );
+}
