@@ -63,8 +63,7 @@ function Trip({ tenant, provider }: { tenant: LoginTenant; provider: string }) {
               className={styles.alert}
               type="info"
               showIcon
-              title={stage.message}
-              description="在这里登录后即完成关联。如果它不是您的账号，请关闭本页。"
+              title={`${stage.message}。在这里登录后即完成关联；如果它不是您的账号，请关闭本页。`}
             />
           }
           onSignedIn={async () => setLater(await linkHeld(stage.visitToken, stage.redirect))}

@@ -42,10 +42,10 @@ pub(super) fn resource() -> Resource {
                 .unlisted()
                 .audience(Audience::Businesses)
                 .help("选择后，该密钥只能访问这家经销商的数据"),
-            Field::text("hint", "密钥末尾").read_only(),
             Field::status(&STATUS).computed(
                 "CASE WHEN t.revoked_at IS NOT NULL THEN 'revoked' WHEN t.expires_at <= now() THEN 'expired' ELSE 'active' END",
             ),
+            Field::text("hint", "密钥末尾").read_only(),
             Field::time("expires_at", "到期时间").required().help("最长三年，之后可以延期"),
             Field::time("last_used_at", "最近使用").computed("SELECT max(last_seen_at) FROM sys_session WHERE user_id = t.user_id"),
             Field::text("remark", "用途").searchable(),

@@ -107,6 +107,6 @@ async fn sign_in_as(context: &Context, provider: &Provider, account: &Account) -
 }
 
 fn unlinked(provider: &Provider, account: &Account) -> Error {
-    let message = format!("{}账号「{}」还没有关联本系统的账号，请先用密码登录并关联", provider.name, account.label);
+    let message = format!("{}账号「{}」还没有关联本系统的账号", provider.name, account.label);
     Error::not_found(message).on("link")
 }
