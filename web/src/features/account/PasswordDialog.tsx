@@ -2,7 +2,7 @@ import { Form, Input } from 'antd';
 import { changePassword, type PasswordChange } from '../../api/auth';
 import { useCommand } from '../../api/useCommand';
 import { useFormCall } from '../../api/useFormCall';
-import { newPasswordRules, repeatedPasswordRules } from '../../ui/formRules';
+import { NewPasswordFields } from '../../ui/NewPasswordFields';
 import { useOverlay } from '../../ui/overlays';
 import { AccountDialog } from './AccountDialog';
 import { ACCOUNT } from './api';
@@ -35,17 +35,7 @@ export function PasswordDialog() {
       >
         <Input.Password autoComplete="current-password" />
       </Form.Item>
-      <Form.Item name="password" label="新密码" rules={newPasswordRules('新密码')}>
-        <Input.Password autoComplete="new-password" placeholder="至少 8 个字符" />
-      </Form.Item>
-      <Form.Item
-        name="confirmpassword"
-        label="确认新密码"
-        dependencies={['password']}
-        rules={repeatedPasswordRules('新密码')}
-      >
-        <Input.Password autoComplete="new-password" />
-      </Form.Item>
+      <NewPasswordFields label="新密码" repeatedAs="confirmpassword" />
     </AccountDialog>
   );
 }

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { Link } from 'react-router';
 import { useFormCall } from '../../api/useFormCall';
 import { CodeField } from '../../ui/CodeField';
-import { newPasswordRules, repeatedPasswordRules } from '../../ui/formRules';
+import { NewPasswordFields } from '../../ui/NewPasswordFields';
 import { Problem } from '../../ui/Problem';
 import styles from './forms.module.css';
 import { Outcome } from './Outcome';
@@ -81,17 +81,7 @@ function RecoveryForm({ tenant }: { tenant: LoginTenant }) {
               onSend={() => call.attempt(sendCode)}
               sentHint="如果它已绑定账号，验证码已发出，10 分钟内有效"
             />
-            <Form.Item name="password" label="新密码" rules={newPasswordRules('新密码')}>
-              <Input.Password autoComplete="new-password" placeholder="至少 8 个字符" />
-            </Form.Item>
-            <Form.Item
-              name="repeated"
-              label="确认新密码"
-              dependencies={['password']}
-              rules={repeatedPasswordRules('新密码')}
-            >
-              <Input.Password autoComplete="new-password" />
-            </Form.Item>
+            <NewPasswordFields label="新密码" repeatedAs="repeated" />
           </>
         )}
       </VisitorForm>

@@ -2,7 +2,8 @@ import { Alert, Form, Input } from 'antd';
 import { Link, useNavigate } from 'react-router';
 import { useFormCall } from '../../api/useFormCall';
 import { CodeField } from '../../ui/CodeField';
-import { newPasswordRules, phoneRules, repeatedPasswordRules } from '../../ui/formRules';
+import { phoneRules } from '../../ui/formRules';
+import { NewPasswordFields } from '../../ui/NewPasswordFields';
 import { Problem } from '../../ui/Problem';
 import styles from './forms.module.css';
 import { LOGIN_PATH, REGISTERED_PATH } from './safeRedirect';
@@ -63,17 +64,7 @@ function RegisterForm({ tenant }: { tenant: LoginTenant }) {
             >
               <Input autoComplete="username" autoCapitalize="none" />
             </Form.Item>
-            <Form.Item name="password" label="密码" rules={newPasswordRules('密码')}>
-              <Input.Password autoComplete="new-password" placeholder="至少 8 个字符" />
-            </Form.Item>
-            <Form.Item
-              name="repeated"
-              label="确认密码"
-              dependencies={['password']}
-              rules={repeatedPasswordRules('密码')}
-            >
-              <Input.Password autoComplete="new-password" />
-            </Form.Item>
+            <NewPasswordFields label="密码" repeatedAs="repeated" />
             <Form.Item name="phone" label="手机号" rules={phoneRules} validateTrigger="onBlur">
               <Input type="tel" autoComplete="tel-national" />
             </Form.Item>
