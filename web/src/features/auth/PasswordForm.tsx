@@ -34,7 +34,6 @@ export function PasswordForm({ tenant, signIn }: FirstStepProps) {
     },
   });
 
-  const suspended = tenant.branding?.suspended;
   // A sign-out that the server did not hear of arrives with the reason.
   const arrival: unknown = useLocation().state;
   const arrivalProblem = login.isIdle && typeof arrival === 'string' ? arrival : undefined;
@@ -46,10 +45,9 @@ export function PasswordForm({ tenant, signIn }: FirstStepProps) {
       name="login"
       submitText="登录"
       isPending={login.isPending}
-      isClosed={suspended}
       onFinish={(credentials) => login.mutate(credentials)}
     >
-      {!suspended && failure !== tenant.problem && <Problem>{failure}</Problem>}
+      {failure !== tenant.problem && <Problem>{failure}</Problem>}
       <CompanyCodeField tenant={tenant} onChange={login.reset} />
       <Form.Item
         name="username"

@@ -21,7 +21,7 @@ function RecoveryForm({ tenant }: { tenant: LoginTenant }) {
   const call = useFormCall(form);
   const [username, setUsername] = useState<string>();
   const { options } = tenant;
-  const isClosed = options?.passwordRecovery === false || tenant.branding?.suspended;
+  const isClosed = options?.passwordRecovery === false;
   const label = [
     options?.channels.sms !== false && '手机号',
     options?.channels.mail !== false && '邮箱',

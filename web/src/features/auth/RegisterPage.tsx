@@ -19,7 +19,7 @@ function RegisterForm({ tenant }: { tenant: LoginTenant }) {
   const [form] = Form.useForm<Record<string, string>>();
   const call = useFormCall(form);
   const navigate = useNavigate();
-  const isClosed = tenant.options?.registration === false || tenant.branding?.suspended;
+  const isClosed = tenant.options?.registration === false;
   const sendCode = () =>
     tenant.post('sys/sms', { mobile: form.getFieldValue('phone'), smsmode: '1' });
 

@@ -1,4 +1,4 @@
-import { Alert, Button, Segmented } from 'antd';
+import { Button, Segmented } from 'antd';
 import { type ReactNode, Suspense, useState } from 'react';
 import { Link, useSearchParams } from 'react-router';
 import { keepDictionaries } from '../../api/dictionaryCache';
@@ -38,7 +38,7 @@ export function enter({ token, userInfo, sysAllDictItems }: LoginOut): void {
 export function SignIn({ tenant, notice, onSignedIn, ...props }: Props) {
   const [demand, setDemand] = useState(props.demand);
   const [wantsPhone, setWantsPhone] = useState(false);
-  const { options, branding } = tenant;
+  const { options } = tenant;
 
   function finish(login: LoginOut) {
     enter(login);
@@ -70,14 +70,6 @@ export function SignIn({ tenant, notice, onSignedIn, ...props }: Props) {
     <>
       <h1 className={styles.title}>登录</h1>
       {notice}
-      {branding?.suspended && (
-        <Alert
-          className={styles.alert}
-          type="warning"
-          showIcon
-          title="该企业已停用，暂时无法登录。请联系平台管理员。"
-        />
-      )}
       {(options?.phoneLogin || wantsPhone) && (
         <Segmented
           block

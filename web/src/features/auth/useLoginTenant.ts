@@ -31,7 +31,7 @@ export function useLoginTenant(linkedCode: string | null) {
 
   const options = useQuery({
     ...signInOptions(branding?.tenantId ?? PLATFORM_ID),
-    enabled: branding !== undefined && !branding.suspended,
+    enabled: branding !== undefined && !branding.closure,
   });
 
   // For submitting, which may come before the pause that looks the code up.
