@@ -14,7 +14,6 @@ ALTER TABLE sys_session
     ADD COLUMN last_seen_at timestamptz;
 
 ALTER TABLE sys_user ADD COLUMN nickname text;
-ALTER TABLE sys_user ADD COLUMN IF NOT EXISTS avatar text;
 
 -- Every request for a code has a row, whether or not anybody has the address, so that throttles treat all alike.
 CREATE TABLE verification_code (
@@ -68,6 +67,10 @@ CREATE TABLE sys_user_totp (
 CREATE TABLE two_step_role (
     role_id bigint PRIMARY KEY REFERENCES sys_role ON DELETE CASCADE
 );
+
+-- Directly, or in a department.
+CREATE VIEW role_member AS
+    SELECT user_id, role_id FROM sys_user_role UNION ALL SELECT user_id, role_id FROM sys_depart_role_user;
 
 -- A sign-in that has passed its first step.
 CREATE TABLE pending_sign_in (

@@ -91,7 +91,11 @@ export function HeaderTools({ addressOf }: { addressOf: (path: string) => string
         }}
       >
         <Button type="text" className={styles.user} aria-label={greeting}>
-          <Avatar className={styles.avatar} size="small" src={imageUrl(user.avatar)}>
+          <Avatar
+            className={styles.avatar}
+            size="small"
+            src={imageUrl(user.avatar && `sys/common/static/${user.avatar}`)}
+          >
             {[...user.nickname][0]}
           </Avatar>
           <span className={styles.greeting}>{greeting}</span>

@@ -121,11 +121,12 @@ struct TwoStepRole {
 async fn show(op: &mut Op, _: NoInput) -> Result<SignInSettings> {
     require_whole_tenant(op, TITLE)?;
     let roles = sqlx::query_as(
-        "SELECT r.id, r.role_name AS name, r.id IN (SELECT role_id FROM two_step_role) AS required,
+        "SELECT r.id, concat((SELECT depart_name || ' / ' FROM sys_depart WHERE id = r.depart_id), r.role_name) AS name,
+                r.id IN (SELECT role_id FROM two_step_role) AS required,
                 count(u.id) AS members, count(totp.enabled_at) AS enrolled
-         FROM sys_role r LEFT JOIN sys_user_role held ON held.role_id = r.id
+         FROM sys_role r LEFT JOIN role_member held ON held.role_id = r.id
          LEFT JOIN sys_user u ON u.id = held.user_id AND u.status = 1
-         LEFT JOIN sys_user_totp totp ON totp.user_id = u.id WHERE r.depart_id IS NULL GROUP BY r.id ORDER BY r.id",
+         LEFT JOIN sys_user_totp totp ON totp.user_id = u.id GROUP BY r.id ORDER BY r.id",
     );
     Ok(SignInSettings { roles: roles.fetch_all(op.db()).await?, ways: Ways::of(op).await? })
 }

@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::{departments, members};
 use crate::FOLDER;
+use crate::account::two_step;
 use crate::roles::delegation::{self, Standing};
 use crate::roles::{self, RoleWriter};
 
@@ -151,5 +152,6 @@ async fn assign(
             resource::record_note(op, &role, action, "成员", from, to).await?;
         }
     }
+    two_step::sign_out_unenrolled(op).await?;
     delegation::check_covers(op, &Standing { roles: changed, department_roles: Vec::new(), ..standing }).await
 }

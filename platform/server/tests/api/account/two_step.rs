@@ -117,6 +117,21 @@ async fn a_role_that_requires_it_signs_its_members_out_and_enrols_them_at_their_
 }
 
 #[tokio::test]
+async fn a_department_s_role_can_require_it_too() {
+    let tenant = Tenant::new().await;
+    let sales = tenant.admin.add("sys/sysDepart", json!({ "departName": "销售部" })).await;
+    let role = json!({ "departId": sales, "roleName": "出纳", "roleCode": "cashier" });
+    let role = tenant.admin.add("sys/sysDepartRole", role).await;
+    let settings = configure(&tenant, json!({ "twoStepRoleIds": [role] })).await;
+    assert_eq!(pluck(&settings["roles"], "name").pop().unwrap(), "销售部 / 出纳");
+    let (id, clerk) = tenant.user("clerk", "", json!({ "selecteddeparts": sales })).await;
+    let assign = json!({ "userId": id, "newRoleId": role, "oldRoleId": "" });
+    tenant.admin.post("sys/sysDepartRole/deptRoleUserAdd", assign).await.ok();
+    clerk.get("user/info").await.refused(401, "Token失效");
+    demanded(tenant.visitor.login("clerk", PASSWORD).await);
+}
+
+#[tokio::test]
 async fn a_waiting_sign_in_ends_with_a_new_password_a_freeze_or_ten_minutes() {
     let tenant = Tenant::new().await;
     let (id, clerk) = tenant.user("clerk", "warehouse", json!({})).await;

@@ -31,7 +31,7 @@ pub(super) struct TwoStepStatus {
 pub(super) async fn status(op: &mut Op, user: Id) -> Result<TwoStepStatus> {
     let status = sqlx::query_as(
         "SELECT enabled_at IS NOT NULL AS enabled, coalesce(cardinality(recovery_codes), 0) AS recovery_codes_left,
-                EXISTS (SELECT FROM sys_user_role JOIN two_step_role USING (role_id) WHERE user_id = $1) AS required
+                EXISTS (SELECT FROM role_member JOIN two_step_role USING (role_id) WHERE user_id = $1) AS required
          FROM sys_user u LEFT JOIN sys_user_totp totp ON totp.user_id = u.id WHERE u.id = $1",
     );
     Ok(status.bind(user).fetch_one(op.db()).await?)
@@ -115,7 +115,7 @@ async fn second_step(context: &Context, input: SecondStepIn) -> Result<TwoStepLo
 pub(crate) async fn sign_out_unenrolled(op: &mut Op) -> Result<()> {
     let sign_out = sqlx::query(
         "DELETE FROM sys_session WHERE id IS DISTINCT FROM $1
-         AND user_id IN (SELECT user_id FROM sys_user_role JOIN two_step_role USING (role_id))
+         AND user_id IN (SELECT user_id FROM role_member JOIN two_step_role USING (role_id))
          AND user_id NOT IN (SELECT user_id FROM sys_user_totp WHERE enabled_at IS NOT NULL)",
     );
     sign_out.bind(op.call.session).execute(op.db()).await?;
