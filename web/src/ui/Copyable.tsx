@@ -9,7 +9,11 @@ export function Copyable({ label, children }: { label: string; children: string 
     >
       <output
         aria-label={label}
-        style={{ fontFamily: 'var(--ant-font-family-code)', wordBreak: 'break-all' }}
+        style={{
+          display: 'inline',
+          fontFamily: 'var(--ant-font-family-code)',
+          wordBreak: 'break-all',
+        }}
       >
         {children}
       </output>
