@@ -126,7 +126,7 @@ test('a dealer registers a shop on a phone, with its position, a photo and a lic
   });
   await pickDistrict(form, '所在地区', '杭州 西湖', '西湖区');
   await form
-    .locator('input[type=file]')
+    .locator('input[type=file][capture]')
     .setInputFiles({ name: '门头.png', mimeType: 'image/png', buffer: DOT });
   await button(form, '使用当前位置').click();
   await expect(field(form, '纬度')).toHaveValue('30.2741');

@@ -98,7 +98,7 @@ fn fields() -> Vec<Field> {
         Field::link("area_id", "所在区域", "dealer/sales-area").computed(AREA).unlisted(),
         Field::integer("monthly_cup_target", "月目标杯量").unlisted().aliases(&["目标杯量", "月杯量目标"]),
         Field::integer("machine_count", "机器数").computed("SELECT count(*) FROM machine WHERE terminal_id = t.id"),
-        Field::choice("licence_validity", "证照", &VALIDITY).computed(LICENCE_VALIDITY).filter(),
+        Field::choice("licence_validity", "证照", &VALIDITY).computed(LICENCE_VALIDITY),
         Field::files("photos", "门店照片", FileRule::IMAGES).unlisted(),
         Field::long_text("remark", "备注").unlisted(),
         Field::decimal("latitude", "纬度").range(-90, 90).unlisted(),

@@ -10,7 +10,8 @@ function summaryOf(transfer: Row): string {
   const shop = `「${transfer.terminalId_dictText}」`;
   if (transfer.sn) return `机器 ${transfer.sn} 将从${shop}转来。`;
   const count = Array.isArray(transfer.sns) ? transfer.sns.length : 0;
-  return `${shop}（${transfer.address}）将连同 ${count} 台机器转来。`;
+  const machines = count > 0 ? `连同 ${count} 台机器` : '';
+  return `${shop}（${transfer.address}）将${machines}转来。`;
 }
 
 /** Asks for a shop only when a machine comes with none chosen. */
