@@ -83,7 +83,7 @@ test('a page that is not granted is 403, and one that does not exist is 404', as
 }) => {
   await admin.addUser('wangfang', '王芳');
   const user = await admin.signIn('wangfang');
-  for (const path of ['/machine/list']) {
+  for (const path of ['/machine/list', '/message/announcements']) {
     await enter(page, user, path);
     await expect(page.getByRole('main')).toContainText('403 无权访问');
     await expect(page).toHaveURL(path);

@@ -19,6 +19,7 @@ test('the gallery shows the components on real data, and names its own tab', asy
 }) => {
   await admin.addParts(3);
   const category = await admin.add('sys/category', { name: '耗材', pid: '0' });
+  const department = await admin.add('sys/sysDepart', { departName: '售后部' });
   await enter(page, admin, '/');
   await userMenu(page, '系统设置');
   await page.getByRole('link', { name: '在组件示例中查看效果' }).click();
@@ -37,6 +38,8 @@ test('the gallery shows the components on real data, and names its own tab', asy
   await choose(form, '字典下拉', '紧急消息');
   await form.getByRole('radio', { name: '指定用户' }).check();
   await choose(form, '分类树', '耗材');
+  await choose(form, '部门', '售后部');
+  await choose(form, '用户', 'boss');
   await choose(form, '搜索配件', '滤网 3 号');
   await field(form, '弹窗选择配件').click();
   const picker = dialog(page, /配件/);
@@ -54,6 +57,8 @@ test('the gallery shows the components on real data, and names its own tab', asy
     priority: 'H',
     audience: 'USER',
     categoryId: category.id,
+    departId: department.id,
+    userIds: [admin.userId],
     partId: expect.any(String),
     partCode: 'P-02',
     partName: '滤网 2 号',

@@ -15,6 +15,7 @@ import {
   openFromMenu,
   row,
   save,
+  settle,
   shoot,
   signIn,
   tab,
@@ -25,6 +26,9 @@ import {
 async function tabMenu(page: Page, title: string, item: string) {
   await tab(page, title).click({ button: 'right' });
   const entry = page.getByRole('menuitem', { name: item, exact: true });
+  await expect(entry).toBeVisible();
+  // A click that misses is retried after a scroll, and a scroll closes this menu.
+  await settle(page);
   await entry.click();
   await expect(entry).toBeHidden();
 }
@@ -195,7 +199,7 @@ test('the top menu opens a page, and the breadcrumb and the logo lead home', asy
   await dialog(page, '系统设置').getByText('顶部栏', { exact: true }).click();
   await page.keyboard.press('Escape');
   await expect(page.getByRole('complementary')).toHaveCount(0);
-  await mainMenu(page).getByRole('menuitem').nth(1).hover();
+  await mainMenu(page).getByRole('menuitem', { name: '产品目录' }).hover();
   await page.getByRole('menuitem', { name: '配件', exact: true }).click();
   await expect(tabs(page)).toHaveText(['首页', '配件']);
 

@@ -86,9 +86,13 @@ export async function enter(page: Page, user: Api, path: string): Promise<void> 
   await page.goto(path);
 }
 
-export async function shoot(page: Page, name: string): Promise<void> {
-  // antd starts an animation a few frames after the click, and toasts would cover things.
+/** Waits out antd's animations, which start a few frames after the click. */
+export async function settle(page: Page): Promise<void> {
   await expect(page.locator('[class*="-appear"], [class*="-enter"]')).toHaveCount(0);
+}
+
+export async function shoot(page: Page, name: string): Promise<void> {
+  await settle(page);
   await page.screenshot({
     path: `test-results/screens/${name}.png`,
     animations: 'disabled',

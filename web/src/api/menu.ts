@@ -70,12 +70,3 @@ export function visibleMenu(menu: MenuNode[]): MenuNode[] {
 export function visiblePages(menu: MenuNode[]): MenuEntry[] {
   return flatten(visibleMenu(menu)).filter(({ node }) => !isFolder(node));
 }
-
-/** Whether a path that is missing from the user's menu is a page that others may open. */
-export function isWithheld(path: string, { allAuth }: Pick<PermissionsOut, 'allAuth'>): boolean {
-  const base = path
-    .slice(1)
-    .replace(/\/list$/, '')
-    .replace(/^system\//, 'sys/');
-  return allAuth.some(({ action }) => action.startsWith(`${base}:`));
-}

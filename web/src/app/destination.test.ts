@@ -28,13 +28,14 @@ const menu = [
   }),
   item('/unrouted', { route: '0', hidden: true }),
 ];
-const allAuth = ['machine:view', 'sys/user:view'].map((action) => ({
+const auth = ['machine:view', 'sys/user:view'].map((action) => ({
   action,
   type: '1',
   status: '1',
   describe: '',
 }));
-const go = (path: string) => destinationOf(path, { menu, allAuth });
+const withheldPaths = ['/machine/list', '/order/:id'];
+const go = (path: string) => destinationOf(path, { menu, withheldPaths });
 
 test('a page at any depth knows the folders above it', () => {
   expect(go('/a/b/c')).toMatchObject({ entry: { parents: [{ path: '/a' }, { path: '/a/b' }] } });
@@ -57,7 +58,7 @@ test('an item that lists permissions needs one of them, and an emptied folder is
     item('/some', { children: [needing('/some/a', ['x', 'machine:view']), item('/some/b')] }),
     item('/none', { children: [needing('/none/a', ['x'])] }),
   ];
-  const shown = visibleMenu(routable(guarded, { auth: allAuth }));
+  const shown = visibleMenu(routable(guarded, { auth }));
   expect(flatten(shown).map(({ node }) => node.path)).toEqual(['/some', '/some/a', '/some/b']);
 });
 
@@ -72,6 +73,6 @@ test.each([
   expect(go(path)).toEqual({ kind: 'redirect', to });
 });
 
-test.each(['/machine/list', '/system/user'])('%s exists, but not for this user', (path) => {
+test.each(['/machine/list', '/order/7'])('%s exists, but not for this user', (path) => {
   expect(go(path).kind).toBe('forbidden');
 });

@@ -1,11 +1,5 @@
-import {
-  findEntry,
-  HOME_PATH,
-  isFolder,
-  isWithheld,
-  type MenuEntry,
-  visiblePages,
-} from '../api/menu';
+import { matchPath } from 'react-router';
+import { findEntry, HOME_PATH, isFolder, type MenuEntry, visiblePages } from '../api/menu';
 import type { PermissionsOut } from '../api/types';
 
 const NOT_FOUND_PATH = '/404';
@@ -19,7 +13,7 @@ export type Destination =
 /** What a path leads to for this user. The server's menu is the route table. */
 export function destinationOf(
   path: string,
-  permissions: Pick<PermissionsOut, 'menu' | 'allAuth'>,
+  permissions: Pick<PermissionsOut, 'menu' | 'withheldPaths'>,
 ): Destination {
   if (path === '/') return { kind: 'redirect', to: HOME_PATH };
   if (path === NOT_FOUND_PATH) return { kind: 'notFound' };
@@ -34,7 +28,7 @@ export function destinationOf(
   if (redirect && redirect !== plain) return { kind: 'redirect', to: redirect };
   const firstPage = entry && visiblePages([entry.node])[0];
   if (firstPage) return { kind: 'redirect', to: firstPage.node.path };
-  return isWithheld(path, permissions)
+  return permissions.withheldPaths.some((withheld) => matchPath(withheld, path))
     ? { kind: 'forbidden' }
     : { kind: 'redirect', to: NOT_FOUND_PATH };
 }

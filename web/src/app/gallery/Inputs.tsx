@@ -1,6 +1,6 @@
 import { Form, Input, Switch } from 'antd';
 import { useState } from 'react';
-import { useCan } from '../../api/auth';
+import { useCan, useMe } from '../../api/auth';
 import type { Values } from '../../api/rows';
 import type { FileLimits } from '../../api/types';
 import { CategorySelect } from '../../resource/dictionary/CategorySelect';
@@ -8,6 +8,8 @@ import { DictRadio } from '../../resource/dictionary/DictRadio';
 import { DictSearchSelect } from '../../resource/dictionary/DictSearchSelect';
 import { DictSelect } from '../../resource/dictionary/DictSelect';
 import { FileInput } from '../../resource/fields/files/FileInput';
+import { DepartmentPicker } from '../../resource/pickers/DepartmentPicker';
+import { UserPicker } from '../../resource/pickers/UserPicker';
 import { PopupInput } from '../../resource/popup/PopupInput';
 import { FormContainer } from '../../ui/FormContainer';
 import { Exhibit } from './Exhibit';
@@ -24,6 +26,8 @@ export function Inputs() {
   const [form] = Form.useForm<Values>();
   const values = Form.useWatch((all: Values) => all, form);
   const [disabled, setDisabled] = useState(false);
+  const isStaff = !useMe().user.dealerId;
+  const seesUsers = useCan('sys/user:view');
   const seesParts = useCan('product/part:view');
 
   return (
@@ -47,6 +51,16 @@ export function Inputs() {
               <Form.Item name="categoryId" label="分类树" extra="CategorySelect">
                 <CategorySelect />
               </Form.Item>
+              {isStaff && (
+                <Form.Item name="departId" label="部门" extra="DepartmentPicker">
+                  <DepartmentPicker />
+                </Form.Item>
+              )}
+              {seesUsers && (
+                <Form.Item name="userIds" label="用户" extra="UserPicker">
+                  <UserPicker mode="multiple" />
+                </Form.Item>
+              )}
               {seesParts && (
                 <>
                   <Form.Item name="partId" label="搜索配件" extra="DictSearchSelect">

@@ -18,6 +18,8 @@ struct PermissionsOut {
     auth: Vec<Button>,
     all_auth: Vec<Button>,
     role_codes: Vec<String>,
+    /// The pages that others may open, so that a client can tell "forbidden" from "no such page".
+    withheld_paths: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -133,9 +135,12 @@ async fn permissions(op: &mut Op, _: NoInput) -> Result<PermissionsOut> {
     let (menus, actor) = (Menus::load(op).await?, &op.actor);
     let (name, url, component, icon) = ("首页".into(), HOME.into(), "dashboard/Analysis".into(), "home".into());
     let home = MenuNode::new(HOME, &Settings { name, url, component, icon, ..Settings::default() });
-    // Each page's own permission is listed too, so that a client can tell "forbidden" from "no such page".
     let all: Vec<_> = menus.in_order().into_iter().filter(|entry| entry.kind != EntryKind::Folder).collect();
+    let withheld = all.iter().filter(|entry| {
+        entry.kind == EntryKind::Page && !entry.is_open_to_all && !actor.holds(&entry.id) && !entry.settings.is_link()
+    });
     Ok(PermissionsOut {
+        withheld_paths: withheld.map(|entry| entry.settings.url.clone()).collect(),
         menu: std::iter::once(home).chain(nodes(actor, &menus, "")).collect(),
         auth: all.iter().filter(|entry| actor.holds(&entry.id) && entry.settings.status == "1").map(button).collect(),
         all_auth: all.iter().map(button).collect(),
