@@ -55,6 +55,7 @@ export function chartOption(data: ChartData, token: GlobalToken): EChartsCoreOpt
       type: 'value',
       minInterval: whole ? 1 : 0,
       max: most,
+      interval: most && most / 4,
       splitNumber: 4,
       splitLine: line,
       axisLabel: { ...text, formatter: (value: number) => format(value) },
