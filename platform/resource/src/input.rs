@@ -6,7 +6,7 @@ use kernel::{Context, Error, Params, Result};
 
 use crate::{Field, Kind, Value, Values, lines};
 
-const MAX_CODES: usize = 2_000;
+const MAX_CODES: usize = 10_000;
 
 /// The values for a new row or a command: defaults filled in, and nothing required missing.
 pub fn parse_new(context: &Context, fields: &'static [Field], params: &Params) -> Result<Values> {

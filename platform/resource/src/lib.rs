@@ -51,7 +51,7 @@ pub use lookup::{Branch, Lookup};
 pub use read::{find, find_many, find_unscoped, list_all, list_where, lock, not_found};
 pub use registry::{Area, Resources, assemble};
 pub use row::{Row, State};
-pub use serial::next_serials;
+pub use serial::{document_number, next_serials};
 pub use settings::Setting;
 pub use sql::{Binds, escape_like, within_scope};
 pub use value::{Value, Values};

@@ -311,7 +311,11 @@ impl Row {
             Value::Int(number) => dictionary.find(&number.to_string()),
             other => dictionary.find(other.as_text()?),
         }?;
-        Some(State { value: entry.value, color: entry.color, text: self.view.wording.text_of(dictionary, entry.value)? })
+        Some(State {
+            value: entry.value,
+            color: entry.color,
+            text: self.view.wording.text_of(dictionary, entry.value)?,
+        })
     }
 }
 

@@ -14,6 +14,10 @@ pub async fn next_serials(op: &mut Op, stem: &str, count: usize) -> Result<Range
 }
 
 /// `FH202603020001`
+pub async fn document_number(op: &mut Op, prefix: &str) -> Result<String> {
+    Ok(document_numbers(op, prefix, 1).await?.concat())
+}
+
 pub(crate) async fn document_numbers(op: &mut Op, prefix: &str, count: usize) -> Result<Vec<String>> {
     let stem = format!("{prefix}{}", op.clock.today().format("%Y%m%d"));
     Ok(next_serials(op, &stem, count).await?.map(|serial| format!("{stem}{serial:04}")).collect())

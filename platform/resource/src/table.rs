@@ -17,7 +17,7 @@ pub async fn insert(op: &mut Op, resource: &Resource, rows: &[&Values]) -> Resul
             record.entry(field.column).or_insert_with(|| default.clone());
         }
     }
-    if let Some(prefix) = resource.number_prefix {
+    if let Some(prefix) = resource.number_prefix.filter(|_| !records.iter().any(|record| record.contains_key("no"))) {
         for (record, number) in records.iter_mut().zip(serial::document_numbers(op, prefix, rows.len()).await?) {
             record.insert("no".into(), number.into());
         }

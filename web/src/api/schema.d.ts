@@ -32,6 +32,10 @@ export interface components {
             /** @example 2026-03-01 08:30:00 */
             at: string;
         };
+        AssignedRole: {
+            userId: string;
+            droleId: string;
+        };
         Attachment: {
             /** @description What a file field holds. */
             path: string;
@@ -88,7 +92,7 @@ export interface components {
         };
         Button: {
             action: string;
-            /** @description "1": hidden unless granted. */
+            /** @description When not granted, "1" is hidden and "2" disabled. */
             type: string;
             describe: string;
             /** @description "1": enforced. */
@@ -238,6 +242,8 @@ export interface components {
             documents: string[];
             documents_files: components["schemas"]["Attachment"][];
             documents_dictText: string | null;
+            /** 录入部门的编码 */
+            sysOrgCode: string | null;
             /** 创建人 */
             createBy: string | null;
             /** 创建时间 */
@@ -289,6 +295,21 @@ export interface components {
             sent: boolean;
             result: string;
         };
+        DepartmentName: {
+            key: string;
+            value: string;
+            title: string;
+        };
+        /** @description A department's row, with its place in the tree. */
+        DepartmentNode: {
+            key: string;
+            value: string;
+            title: string;
+            isLeaf: boolean;
+            children: components["schemas"]["DepartmentNode"][] | null;
+        } & {
+            [key: string]: unknown;
+        };
         Departure: {
             /** @description Where to send the browser. */
             url: string;
@@ -322,6 +343,50 @@ export interface components {
             secret: string;
             /** @description The `otpauth:` address, for the QR code. */
             uri: string;
+        };
+        /** @enum {string} */
+        EntryKind: "folder" | "page" | "action" | "field";
+        ExplainedAction: {
+            id: string;
+            title: string;
+            kind: components["schemas"]["EntryKind"];
+            /** @description The codes of the roles that grant it. */
+            roles: string[];
+        };
+        ExplainedPage: {
+            id: string;
+            title: string;
+            folder: string;
+            hidden: boolean;
+            openToAll: boolean;
+            /** @description One for each role that opens it. Their rows are ORed. */
+            grants: components["schemas"]["PageGrant"][];
+            actions: components["schemas"]["ExplainedAction"][];
+        };
+        ExplainedRole: {
+            code: string;
+            name: string;
+            scope: string;
+            /** @description For a department's own role. */
+            department: string | null;
+        };
+        ExplainedRule: {
+            name: string;
+            text: string;
+        };
+        Explanation: {
+            user: components["schemas"]["Person"];
+            frozen: boolean;
+            hasPassword: boolean;
+            /** @description The company that all of their rows are kept inside. */
+            dealer: string | null;
+            areas: string[];
+            managed: string[];
+            departments: string[];
+            currentDepartment: string | null;
+            roles: components["schemas"]["ExplainedRole"][];
+            /** @description Every page of the tenant, granted or not. */
+            pages: components["schemas"]["ExplainedPage"][];
         };
         ExportResult: {
             /** Format: uint */
@@ -367,6 +432,8 @@ export interface components {
             defaultValue: unknown;
             help: string | null;
             byCode: boolean;
+            /** @description The API base of what a link points to. */
+            target?: string | null;
             files: components["schemas"]["FileLimits"] | null;
             /** @description Followed by the value, the page that shows what it names. */
             href: string | null;
@@ -432,6 +499,12 @@ export interface components {
             by: string;
             action: string;
             changes: components["schemas"]["FieldChange"][];
+        };
+        HolderRules: {
+            rules: components["schemas"]["StoredRule"][];
+            ticked: string[];
+            /** @description Ticked on a role's department. */
+            inherited: string[];
         };
         ImportBatch: {
             id: string;
@@ -560,14 +633,35 @@ export interface components {
         LoginOut: {
             token: string;
             userInfo: components["schemas"]["UserInfo"];
-            departs: {
-                [key: string]: unknown;
-            }[];
+            departs: components["schemas"]["OwnDepartment"][];
             /** Format: uint8 */
             multi_depart: number;
             sysAllDictItems: {
                 [key: string]: components["schemas"]["DictItem"][];
             };
+        };
+        MachineBalance: {
+            /** @enum {string} */
+            place: "warehouse" | "in_transit" | "dealer_stock";
+            holderId: string;
+            holder: string;
+            modelCode: string;
+            model: string;
+            /** Format: int64 */
+            opening: number;
+            /** Format: int64 */
+            incoming: number;
+            /** Format: int64 */
+            outgoing: number;
+            /** Format: int64 */
+            closing: number;
+        };
+        MachineBalances: {
+            begin: string;
+            end: string;
+            /** @description Whether the closing figures are the present ones. */
+            isCurrent: boolean;
+            rows: components["schemas"]["MachineBalance"][];
         };
         /** @description One entry of a machine's timeline. */
         MachineEvent: {
@@ -669,6 +763,88 @@ export interface components {
             online: boolean | null;
             /** 备注 */
             remark: string | null;
+            /** 录入部门的编码 */
+            sysOrgCode: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        MachineStockLineRow: {
+            id: string;
+            version: number;
+            /** 机器编号 */
+            sn: string | null;
+            sn_dictText: string | null;
+            /** 机型 */
+            model: string | null;
+            /**
+             * 结果
+             * @description ok 正常, shipped 在途, damaged 破损, short 短少, back 已退回发货方, lost 已报损, missing 盘亏, surplus 盘盈, stale 盘点后已变动
+             */
+            outcome: string | null;
+            outcome_dictText: string | null;
+            /** 库存单 */
+            documentId: string | null;
+            documentId_dictText: string | null;
+            /**
+             * 类型
+             * @description receipt 入库, shipment 发货, return 退库, move 调拨, count 盘点
+             */
+            kind: string | null;
+            kind_dictText: string | null;
+            /** 开单时间 */
+            createTime: string | null;
+            actions: string[];
+        };
+        MachineStockRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /**
+             * 类型
+             * @description receipt 入库, shipment 发货, return 退库, move 调拨, count 盘点
+             */
+            kind: string | null;
+            kind_dictText: string | null;
+            /**
+             * 状态
+             * @description shipped 在途, short 有短少, received 已收货, cancelled 已取消, pending 差异待审批, rejected 已驳回, done 已完成
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 经销商 */
+            dealerId: string | null;
+            dealerId_dictText: string | null;
+            /** 仓库 */
+            warehouseId: string | null;
+            warehouseId_dictText: string | null;
+            /** 调入仓库 */
+            toWarehouseId: string | null;
+            toWarehouseId_dictText: string | null;
+            /** 只盘机型 */
+            modelCode: string | null;
+            modelCode_dictText: string | null;
+            /** 台数 */
+            quantity: number | null;
+            /** 异常 */
+            exceptions: string | null;
+            /** 运单号 */
+            waybill: string | null;
+            /** 开单时间 */
+            madeAt: string | null;
+            /** 备注 */
+            remark: string | null;
+            /** 收货照片 */
+            photos: string[];
+            photos_files: components["schemas"]["Attachment"][];
+            photos_dictText: string | null;
             /** 创建人 */
             createBy: string | null;
             /** 创建时间 */
@@ -684,14 +860,22 @@ export interface components {
             version: number;
             /** 名称 */
             name: string;
-            /** 默认仓库 */
-            isDefault: boolean | null;
             /**
              * 状态
              * @description active 启用, disabled 停用
              */
             status: string | null;
             status_dictText: string | null;
+            /** 默认仓库 */
+            isDefault: boolean | null;
+            /** 在库机器 */
+            machineCount: number | null;
+            /** 地址 */
+            address: string | null;
+            /** 联系人 */
+            contact: string | null;
+            /** 电话 */
+            phone: string | null;
             /** 创建人 */
             createBy: string | null;
             /** 创建时间 */
@@ -715,6 +899,8 @@ export interface components {
         MenuMeta: {
             title: string;
             icon: string | null;
+            /** @description The address of a link or a frame. */
+            url?: string | null;
             keepAlive: boolean;
             internalOrExternal: boolean;
             /** @description The API base of a page that the resource engine serves. */
@@ -727,9 +913,92 @@ export interface components {
             component: string;
             route: string;
             hidden?: boolean | null;
+            alwaysShow?: boolean | null;
             redirect?: string | null;
             children?: components["schemas"]["MenuNode"][];
             meta: components["schemas"]["MenuMeta"];
+        };
+        /** @description What the wire contract's menu row lets one set. Text that is not set is empty. */
+        MenuRow: {
+            id: string;
+            key: string;
+            title: string;
+            /** @default  */
+            name: string;
+            /**
+             * @description Empty for a root.
+             * @default
+             */
+            parentId: string;
+            /** @default  */
+            url: string;
+            /** @default  */
+            component: string;
+            /** @default  */
+            componentName: string;
+            /** @default  */
+            redirect: string;
+            /** @default  */
+            icon: string;
+            /**
+             * Format: double
+             * @default 1
+             */
+            sortNo: number;
+            /** @default true */
+            route: boolean;
+            /** @default false */
+            hidden: boolean;
+            /** @default false */
+            alwaysShow: boolean;
+            /** @default false */
+            keepAlive: boolean;
+            /** @default false */
+            internalOrExternal: boolean;
+            /** @default  */
+            perms: string;
+            /**
+             * @description What a button does when not granted: "1" hides, "2" disables.
+             * @default 1
+             */
+            permsType: string;
+            /**
+             * @description "0" for a button that is offered to everyone.
+             * @default 1
+             */
+            status: string;
+            /** @default  */
+            description: string;
+            /**
+             * Format: uint8
+             * @description 0 root, 1 child, 2 button
+             */
+            menuType: number;
+            kind: components["schemas"]["EntryKind"];
+            builtIn: boolean;
+            /** @description Whether a built-in entry differs from the code's. */
+            overridden: boolean;
+            /** @description The API base of a page that can have data rules. */
+            resource: string | null;
+            /**
+             * Format: uint8
+             * @description 1 for a page that has data rules.
+             */
+            ruleFlag: number;
+            isLeaf: boolean;
+            leaf: boolean;
+            children: components["schemas"]["MenuRow"][] | null;
+            /**
+             * Format: int64
+             * @description 0 for a built-in entry that is as the code has it.
+             */
+            version: number;
+            createBy: string | null;
+            /** @example 2026-03-01 08:30:00 */
+            createTime: string | null;
+            updateBy: string | null;
+            /** @example 2026-03-01 08:30:00 */
+            updateTime: string | null;
         };
         MessagePreview: {
             title: string;
@@ -749,6 +1018,12 @@ export interface components {
             /** 标题 */
             esTitle: string;
             /**
+             * 状态
+             * @description 0 待发送, 1 已发送, 2 发送失败
+             */
+            status: number | null;
+            status_dictText: string | null;
+            /**
              * 发送方式
              * @description 1 短信, 2 邮件, 4 站内信
              */
@@ -758,12 +1033,6 @@ export interface components {
             esReceiver: string;
             /** 内容 */
             esContent: string;
-            /**
-             * 状态
-             * @description 0 待发送, 1 已发送, 2 发送失败
-             */
-            status: number | null;
-            status_dictText: string | null;
             /** 结果 */
             esResult: string | null;
             /** 尝试次数 */
@@ -882,8 +1151,6 @@ export interface components {
             /** Format: uint */
             openFilesLimit: number | null;
         };
-        /** @enum {string} */
-        NodeKind: "folder" | "page" | "action" | "field";
         NodeMetrics: {
             node: components["schemas"]["NodeFacts"];
             disks: components["schemas"]["DiskUsage"][];
@@ -993,6 +1260,21 @@ export interface components {
             expiresAt: string | null;
             actions: string[];
         };
+        OwnDepartment: {
+            id: string;
+            parentId: string | null;
+            departName: string;
+            orgCode: string;
+            orgCategory: string;
+            /** @description The names from the top down to it, which tell it from a namesake. */
+            path: string;
+        };
+        OwnDepartments: {
+            list: components["schemas"]["OwnDepartment"][];
+            /** @description Of the current one: the first, until the user chooses. */
+            orgCode: string | null;
+            chosen: boolean;
+        };
         OwnSession: {
             id: string;
             current: boolean;
@@ -1017,6 +1299,19 @@ export interface components {
             permissions: string[] | null;
             pages: components["schemas"]["FeaturePage"][];
         };
+        PageGrant: {
+            /** @description Its code. */
+            role: string;
+            /** @description What its scope comes to on this page, if the page has rows. */
+            rows: string | null;
+            /** @description Those that the rows must all pass. */
+            rules: components["schemas"]["ExplainedRule"][];
+        };
+        PageRules: {
+            datarule: components["schemas"]["StoredRule"][];
+            /** @description Joined by commas. */
+            drChecked: string;
+        };
         /** @description A column of a statement's result. */
         ParsedColumn: {
             name: string;
@@ -1033,10 +1328,13 @@ export interface components {
             title: string;
             slotTitle: string;
             scopedSlots: unknown;
-            /** Format: uint8 */
+            /**
+             * Format: uint8
+             * @description 1 for a page that has data rules.
+             */
             ruleFlag: number;
             isLeaf: boolean;
-            kind: components["schemas"]["NodeKind"];
+            kind: components["schemas"]["EntryKind"];
             /** @description Whether the caller holds it, and so may grant it. */
             grantable: boolean;
             children: components["schemas"]["PermissionNode"][] | null;
@@ -1050,6 +1348,14 @@ export interface components {
             auth: components["schemas"]["Button"][];
             allAuth: components["schemas"]["Button"][];
             roleCodes: string[];
+        };
+        /** @description Enough to pick a user by, for pages that may not show more. */
+        Person: {
+            id: string;
+            username: string;
+            realname: string;
+            /** @description The names of their departments. */
+            orgCodeTxt: string | null;
         };
         PlanPage: {
             folder: string;
@@ -1295,6 +1601,8 @@ export interface components {
             verbs: ("add" | "edit" | "delete" | "import" | "export" | "history")[];
             commands: components["schemas"]["CommandDescription"][];
             importLimits: components["schemas"]["ImportLimits"];
+            /** @description Whether a deleted row can be restored. */
+            recycles: boolean;
             addTitle: string;
             /** @description The states on the way to a good end. */
             steps: string[];
@@ -1335,11 +1643,26 @@ export interface components {
             value: string;
             message: string;
         };
+        RuleForm: {
+            fields: components["schemas"]["RuleTerm"][];
+            conditions: components["schemas"]["RuleTerm"][];
+            variables: components["schemas"]["RuleTerm"][];
+        };
+        RuleTerm: {
+            value: string;
+            label: string;
+        };
         SavedQuery: {
             name: string;
             superQueryParams: string;
             /** @enum {string} */
             superQueryMatchType: "and" | "or";
+        };
+        ScanVerdict: {
+            sn: string;
+            ok: boolean;
+            /** @description Its model, or why it cannot be in the document. */
+            text: string;
         };
         ScheduleKind: {
             name: string;
@@ -1362,6 +1685,18 @@ export interface components {
             milliseconds: number | null;
             /** @description What it did, or why it failed. */
             outcome: string | null;
+        };
+        Selected: {
+            userInfo: components["schemas"]["UserInfo"];
+        };
+        /** @description One of the API's calls. */
+        Service: {
+            path: string;
+            methods: string[];
+            name: string;
+            /** @description Null for a call that needs none. */
+            permission: string | null;
+            public: boolean;
         };
         ServiceTerm: {
             /** @example 2026-03-01 08:30:00 */
@@ -1424,6 +1759,26 @@ export interface components {
             part: string;
             /** @description Null if it passed. */
             message: string | null;
+        };
+        StoredRule: {
+            id: string;
+            permissionId: string;
+            ruleName: string;
+            ruleColumn: string;
+            ruleConditions: string;
+            ruleValue: string;
+            /** @description "1" while it is switched on. */
+            status: string;
+            /** @description As people read it. */
+            text: string;
+            /** @description The roles and departments that have it ticked. */
+            usedBy: string[];
+            createBy: string;
+            /** @example 2026-03-01 08:30:00 */
+            createTime: string;
+            updateBy: string | null;
+            /** @example 2026-03-01 08:30:00 */
+            updateTime: string | null;
         };
         SysAllowedHostRow: {
             id: string;
@@ -1774,6 +2129,77 @@ export interface components {
             requestParam: string | null;
             actions: string[];
         };
+        SysMyDepartRow: {
+            id: string;
+            version: number;
+            /** 登录账号 */
+            username: string;
+            /** 姓名 */
+            realname: string;
+            /** 部门 */
+            selecteddeparts: string[];
+            selecteddeparts_dictText: string | null;
+            /** 职务 */
+            post: string | null;
+            post_dictText: string | null;
+            /** 手机号 */
+            phone: string | null;
+            /** 工号 */
+            workNo: string | null;
+            /**
+             * 性别
+             * @description 1 男, 2 女
+             */
+            sex: number | null;
+            sex_dictText: string | null;
+            /**
+             * 状态
+             * @description 1 正常, 2 冻结
+             */
+            status: number | null;
+            status_dictText: string | null;
+            /** 当前部门的编码 */
+            orgCode: string | null;
+            /** 部门名称 */
+            orgCodeTxt: string | null;
+            /** 部门角色 */
+            departRoleIds: string[];
+            departRoleIds_dictText: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        SysPositionRow: {
+            id: string;
+            version: number;
+            /** 职务名称 */
+            name: string;
+            /** 职务编码 */
+            code: string;
+            /**
+             * 职级
+             * @description 1 员级, 2 助级, 3 中级, 4 副高级, 5 正高级
+             */
+            postRank: string | null;
+            postRank_dictText: string | null;
+            /** 人数 */
+            userCount: number | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
         SysQuartzJobRow: {
             id: string;
             version: number;
@@ -1801,6 +2227,41 @@ export interface components {
             lastStatus_dictText: string | null;
             /** 执行身份 */
             runsAs: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        SysRecycledUserRow: {
+            id: string;
+            version: number;
+            /** 登录账号 */
+            username: string;
+            /** 姓名 */
+            realname: string;
+            /** 角色 */
+            selectedroles: string[];
+            selectedroles_dictText: string | null;
+            /** 部门 */
+            selecteddeparts: string[];
+            selecteddeparts_dictText: string | null;
+            /** 手机号 */
+            phone: string | null;
+            /** 工号 */
+            workNo: string | null;
+            /**
+             * 性别
+             * @description 1 男, 2 女
+             */
+            sex: number | null;
+            sex_dictText: string | null;
+            /** 已删除 */
+            delFlag: number | null;
             /** 创建人 */
             createBy: string | null;
             /** 创建时间 */
@@ -1898,6 +2359,80 @@ export interface components {
              */
             status: string | null;
             status_dictText: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        SysSysDepartRoleRow: {
+            id: string;
+            version: number;
+            /** 角色名称 */
+            roleName: string;
+            /** 角色编码 */
+            roleCode: string;
+            /**
+             * 数据范围
+             * @description all 全部数据, areas 负责区域, company 本公司, own 本人经办
+             */
+            scope: string | null;
+            scope_dictText: string | null;
+            /** 说明 */
+            description: string | null;
+            /** 部门 */
+            departId: string;
+            departId_dictText: string | null;
+            /** 人数 */
+            userCount: number | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        SysSysDepartRow: {
+            id: string;
+            version: number;
+            /** 部门名称 */
+            departName: string;
+            /** 上级部门 */
+            parentId: string | null;
+            parentId_dictText: string | null;
+            /** 上级部门 */
+            parentName: string | null;
+            /** 机构编码 */
+            orgCode: string | null;
+            /** 上级编码 */
+            parentCode: string | null;
+            /**
+             * 机构类型
+             * @description 1 公司, 2 部门, 3 岗位
+             */
+            orgCategory: string | null;
+            orgCategory_dictText: string | null;
+            /** 排序 */
+            departOrder: number | null;
+            /** 成员数 */
+            memberCount: number | null;
+            /** 负责人 */
+            managers: string | null;
+            /** 电话 */
+            mobile: string | null;
+            /** 传真 */
+            fax: string | null;
+            /** 地址 */
+            address: string | null;
+            /** 备注 */
+            memo: string | null;
             /** 创建人 */
             createBy: string | null;
             /** 创建时间 */
@@ -2031,6 +2566,15 @@ export interface components {
             /** 角色 */
             selectedroles: string[];
             selectedroles_dictText: string | null;
+            /** 部门 */
+            selecteddeparts: string[];
+            selecteddeparts_dictText: string | null;
+            /** 职务 */
+            post: string | null;
+            post_dictText: string | null;
+            /** 负责部门 */
+            departIds: string | null;
+            departIds_dictText: string | null;
             /** 所属经销商 */
             dealerId: string | null;
             dealerId_dictText: string | null;
@@ -2060,12 +2604,32 @@ export interface components {
             nickname: string | null;
             /** 两步验证 */
             twoStep: boolean | null;
+            /** 头像 */
+            avatar: string | null;
+            avatar_files: components["schemas"]["Attachment"][];
+            avatar_dictText: string | null;
             /**
              * 状态
              * @description 1 正常, 2 冻结
              */
             status: number | null;
             status_dictText: string | null;
+            /**
+             * 身份
+             * @description 1 普通成员, 2 部门负责人
+             */
+            userIdentity: number | null;
+            userIdentity_dictText: string | null;
+            /** 当前部门的编码 */
+            orgCode: string | null;
+            /** 部门名称 */
+            orgCodeTxt: string | null;
+            /** 已删除 */
+            delFlag: number | null;
+            /** 同步工作流 */
+            activitiSync: number | null;
+            /** 租户 */
+            relTenantIds: string | null;
             /** 创建人 */
             createBy: string | null;
             /** 创建时间 */
@@ -2172,9 +2736,7 @@ export interface components {
         TwoStepLoginOut: {
             token: string;
             userInfo: components["schemas"]["UserInfo"];
-            departs: {
-                [key: string]: unknown;
-            }[];
+            departs: components["schemas"]["OwnDepartment"][];
             /** Format: uint8 */
             multi_depart: number;
             sysAllDictItems: {
@@ -2220,12 +2782,39 @@ export interface components {
             /** @description Its beginning. */
             body: string;
         };
+        /** @description The part of the wire contract's `userInfo` that signing in does not need. */
         UserInfo: {
             id: string;
             username: string;
             realname: string;
             nickname: string;
+            /** @description Under `/sys/common/static/`, and naming its tenant. */
             avatar: string | null;
+            birthday: string | null;
+            /** Format: int16 */
+            sex: number | null;
+            /** @description Of the department that they work under. */
+            orgCode: string | null;
+            orgCodeTxt: string | null;
+            /** Format: int16 */
+            delFlag: number;
+            workNo: string | null;
+            post: string | null;
+            telephone: string | null;
+            /** Format: int32 */
+            activitiSync: number;
+            /**
+             * Format: int64
+             * @description 2 for whoever manages a department.
+             */
+            userIdentity: number;
+            departIds: string | null;
+            createBy: string | null;
+            /** @example 2026-03-01 08:30:00 */
+            createTime: string | null;
+            updateBy: string | null;
+            /** @example 2026-03-01 08:30:00 */
+            updateTime: string | null;
             email: string | null;
             phone: string | null;
             /** Format: int16 */

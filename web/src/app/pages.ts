@@ -9,6 +9,7 @@ import { pages as organization } from '../features/organization/pages';
 import { pages as reports } from '../features/reports/pages';
 import { pages as search } from '../features/search/pages';
 import { pages as settings } from '../features/settings/pages';
+import { pages as stock } from '../features/stock/pages';
 import { lazyChunk } from '../ui/lazyChunk';
 import { MissingPage } from './MissingPage';
 
@@ -27,6 +28,7 @@ const LOADERS: Record<string, () => Promise<{ default: PageComponent }>> = {
   ...reports,
   ...search,
   ...settings,
+  ...stock,
 };
 
 /** The bespoke pages, by the `component` of their menu item. */

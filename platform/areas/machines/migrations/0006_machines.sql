@@ -1,6 +1,9 @@
 CREATE TABLE warehouse (
     id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     name        text NOT NULL,
+    address     text,
+    contact     text,
+    phone       text,
     is_default  boolean NOT NULL DEFAULT false,
     status      text NOT NULL DEFAULT 'active' CHECK (status IN ('active', 'disabled')),
     version     bigint NOT NULL DEFAULT 1,

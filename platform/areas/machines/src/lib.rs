@@ -4,6 +4,7 @@ pub mod custody;
 mod identifiers;
 mod machines;
 mod search;
+mod stock;
 mod transfers;
 pub mod warehouses;
 
@@ -16,7 +17,7 @@ const FOLDER: Folder = Folder { path: "/machine", title: "机器", icon: "coffee
 const STOCK: Folder = Folder { path: "/stock", title: "仓储", icon: "inbox", sort: 25 };
 
 pub fn areas() -> Vec<Area> {
-    vec![register(), search::area(), transfers::area()]
+    vec![register(), search::area(), stock::area(), transfers::area()]
 }
 
 fn register() -> Area {

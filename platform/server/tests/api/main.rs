@@ -1,6 +1,7 @@
 //! The one integration-test binary. It drives the real `doulian` process over HTTP, against real
 //! PostgreSQL and a real S3 API. Most tests share a server, each in a tenant of its own.
 
+mod stock;
 mod support;
 
 mod account;

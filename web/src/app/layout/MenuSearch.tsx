@@ -7,6 +7,7 @@ import { visiblePages } from '../../api/menu';
 import { IconButton } from '../../ui/IconButton';
 import { useDevice } from '../../ui/useDevice';
 import { useLinks } from '../links/useLinks';
+import { type SearchOption, useMachineOptions } from './useMachineOptions';
 
 export function MenuSearch({ addressOf }: { addressOf: (path: string) => string }) {
   const { menu } = useMe().permissions;
@@ -14,7 +15,12 @@ export function MenuSearch({ addressOf }: { addressOf: (path: string) => string 
   const linkOf = useLinks();
   const isMobile = useDevice() === 'mobile';
   const [searching, setSearching] = useState(false);
-  const stop = () => setSearching(false);
+  const [typed, setTyped] = useState('');
+  const machines = useMachineOptions(typed);
+  const stop = () => {
+    setSearching(false);
+    setTyped('');
+  };
   // The box takes the button's place, so a keyboard would otherwise be left at the top of the page.
   const [takesFocus, setTakesFocus] = useState(false);
   const leave = () => {
@@ -32,32 +38,43 @@ export function MenuSearch({ addressOf }: { addressOf: (path: string) => string 
     return () => removeEventListener('keydown', onKeyDown);
   }, []);
 
+  const pages = visiblePages(menu)
+    .map(
+      ({ node, parents }): SearchOption => ({
+        value: addressOf(node.path),
+        label: node.meta.title,
+        note: parents.map((parent) => parent.meta.title).join(' / '),
+        outside: linkOf(node)?.href ?? (node.meta.internalOrExternal ? node.path : undefined),
+      }),
+    )
+    .filter(({ label, note, value }) =>
+      [label, note, value.split('?')[0]].some((text) =>
+        text?.toLowerCase().includes(typed.toLowerCase()),
+      ),
+    );
+
   const select = (
     <Select
       aria-label="搜索菜单"
-      placeholder="输入页面名称"
+      placeholder={machines.offered ? '页面名称，或机器编号' : '输入页面名称'}
       prefix={<SearchOutlined aria-hidden />}
       suffix={null}
       autoFocus
       defaultOpen={!isMobile}
       style={{ width: isMobile ? '100%' : 240 }}
-      showSearch={{ optionFilterProp: ['label', 'folder', 'value'] }}
+      showSearch={{ filterOption: false, onSearch: setTyped }}
+      popupMatchSelectWidth={isMobile || 320}
       notFoundContent="没有匹配的页面"
-      options={visiblePages(menu).map(({ node, parents }) => ({
-        value: node.path,
-        label: node.meta.title,
-        folder: parents.map((parent) => parent.meta.title).join(' / '),
-        outside: linkOf(node)?.href ?? (node.meta.internalOrExternal ? node.path : undefined),
-      }))}
+      options={[...pages, ...machines.options]}
       optionRender={({ data }) => (
         <Flex justify="space-between" gap={8}>
-          {data.label} <Typography.Text type="secondary">{data.folder}</Typography.Text>
+          {data.label} <Typography.Text type="secondary">{data.note}</Typography.Text>
         </Flex>
       )}
-      onSelect={(path: string, { outside }) => {
+      onSelect={(address: string, { outside }) => {
         stop();
         if (outside) open(outside, '_blank', 'noreferrer');
-        else navigate(addressOf(path));
+        else navigate(address);
       }}
       onKeyDown={({ key }) => key === 'Escape' && leave()}
       onBlur={isMobile ? undefined : stop}

@@ -31,7 +31,7 @@ export function Events({ events }: Pick<MachineLife, 'events'>) {
               </h3>
               <dl>
                 {facts.map(({ label, text }) => (
-                  <div key={label}>
+                  <div key={label} className={styles.fact}>
                     <dt>{label}</dt>
                     <dd>{text}</dd>
                   </div>

@@ -47,7 +47,7 @@ export function Summary({ machine, terminal, today, events }: MachineLife) {
         {lines
           .filter(([, value]) => value)
           .map(([label, value]) => (
-            <div key={label}>
+            <div key={label} className={styles.line}>
               <dt>{label}</dt>
               <dd>{value}</dd>
             </div>

@@ -16,9 +16,12 @@ const WIDE_KINDS = ['longText', 'files', 'codes', 'districts'];
 /** Every field of a row. */
 export function Details({ resource, row, renderers }: Props) {
   const isTable = ({ kind, name }: FieldDescription) => kind === 'lines' && !isBlank(row[name]);
+  // A blank that is neither a column nor the user's to fill says nothing about this row.
+  const matters = ({ name, column, onEdit }: FieldDescription) =>
+    !isBlank(row[name]) || column || (onEdit && resource.verbs.includes('edit')) || renderers?.[name];
   return (
     <dl className={styles.details}>
-      {shownFields(resource).map((field) => (
+      {shownFields(resource).filter(matters).map((field) => (
         <div
           key={field.name}
           data-wide={WIDE_KINDS.includes(field.kind) || undefined}

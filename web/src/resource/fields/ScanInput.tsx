@@ -22,8 +22,9 @@ interface Props extends Omit<InputProps, 'value' | 'onChange'> {
 export function ScanInput({ value, onChange, verdictOf, ...props }: Props) {
   const [typed, setTyped] = useState('');
   const [repeated, setRepeated] = useState<string[]>([]);
-  const bad = value.filter((code) => verdictOf?.(code)?.ok === false);
-  const good = value.filter((code) => !bad.includes(code));
+  const isBad = (code: string) => verdictOf?.(code)?.ok === false;
+  const bad = value.filter(isBad);
+  const good = value.filter((code) => !isBad(code));
 
   function take(text: string) {
     setTyped('');
@@ -65,7 +66,7 @@ export function ScanInput({ value, onChange, verdictOf, ...props }: Props) {
         onBlur={() => take(typed)}
       />
       <div className={styles.summary}>
-        <output>
+        <output style={{ paddingTop: 0 }}>
           已录入 <strong>{value.length}</strong> 个
           {bad.length > 0 && <span className={styles.bad}>，{bad.length} 个有问题</span>}
           {repeated.length > 0 && `，重复的已略过：${repeated.slice(0, 3).join('、')}`}
@@ -85,7 +86,7 @@ export function ScanInput({ value, onChange, verdictOf, ...props }: Props) {
       {value.length > 0 && (
         <ul className={styles.codes} aria-label="已录入的编号">
           {[...bad, ...good.toReversed()].map((code) => (
-            <li key={code} className={bad.includes(code) ? styles.bad : undefined}>
+            <li key={code} className={isBad(code) ? styles.bad : undefined}>
               <span className={styles.code}>{code}</span>
               <span className={styles.verdict}>{verdictOf?.(code)?.text}</span>
               <IconButton

@@ -28,6 +28,8 @@ interface Props {
   intro?: ReactNode;
   /** Shown under them, inside the form. */
   extra?: ReactNode;
+  /** The field to start in; the first by default. */
+  focus?: string;
   okText?: string;
   danger?: boolean;
   /** The dialog closes when this succeeds, and shows why if it fails. */
@@ -78,7 +80,7 @@ export function FormDialog({
 
   function focusFirstField() {
     const typing = document.activeElement?.closest('form')?.id === formId;
-    const [first] = itemNames();
+    const first = props.focus ?? itemNames()[0];
     if (first && !typing) form.focusField(first);
   }
 

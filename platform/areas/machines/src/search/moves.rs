@@ -38,7 +38,8 @@ pub(super) async fn of(op: &mut Op, machine: &Row) -> Result<Vec<Event>> {
     let began_as = first.or(machine.value("status").as_text()).unwrap_or_default();
     let title = if began_as == "planned" { "排产，生成机器编号" } else { "录入系统" };
     let made_at = machine.value("createTime").as_time().unwrap_or_else(|| op.now());
-    let mut events = vec![Event { state: state(began_as), ..Event::new(CATEGORY, title, made_at, Stage::Origin, machine.id) }];
+    let mut events =
+        vec![Event { state: state(began_as), ..Event::new(CATEGORY, title, made_at, Stage::Origin, machine.id) }];
     events[0].tell("出厂日期", machine.text("builtOn").filter(|_| began_as != "planned"));
 
     for step in moves {

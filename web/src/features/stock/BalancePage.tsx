@@ -1,0 +1,137 @@
+import { DownloadOutlined } from '@ant-design/icons';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { Button, DatePicker, Flex, Segmented, Table, type TableColumnType } from 'antd';
+import dayjs from 'dayjs';
+import { useState } from 'react';
+import { Link, useSearchParams } from 'react-router';
+import { useCan } from '../../api/auth';
+import { useCommand } from '../../api/useCommand';
+import { DATE_FORMAT, formatCount } from '../../ui/format';
+import { Loaded } from '../../ui/Loaded';
+import { Page } from '../../ui/Page';
+import { SearchInput } from '../../ui/SearchInput';
+import { BALANCE, type Balance, stockApi } from './api';
+
+const PLACES = { warehouse: '仓库', in_transit: '在途', dealer_stock: '经销商' };
+const FIGURES = [
+  ['opening', '期初'],
+  ['incoming', '入'],
+  ['outgoing', '出'],
+  ['closing', '期末'],
+] as const;
+
+function machinesOf({ place, holderId, modelCode }: Balance): string {
+  const filter: Record<string, string> =
+    place === 'warehouse' ? { warehouseId: holderId } : { dealerId: holderId, status: place };
+  return `/machine/list?${new URLSearchParams({ ...filter, modelCode })}`;
+}
+
+export default function BalancePage() {
+  const [search, setSearch] = useSearchParams();
+  const [place, setPlace] = useState('');
+  const [keyword, setKeyword] = useState('');
+  const span = Object.fromEntries(search);
+  const balances = useQuery({ ...stockApi.balances(span), placeholderData: keepPreviousData });
+  const save = useCommand(() => stockApi.exportBalances(span));
+  const opensMachines = useCan('machine:view') && balances.data?.isCurrent;
+  const rows = (balances.data?.rows ?? []).filter(
+    (row) =>
+      (!place || row.place === place) &&
+      `${row.holder} ${row.model} ${row.modelCode}`
+        .toLowerCase()
+        .includes(keyword.trim().toLowerCase()),
+  );
+
+  const columns: TableColumnType<Balance>[] = [
+    { title: '位置', render: (_, row) => PLACES[row.place] },
+    { title: '持有方', dataIndex: 'holder' },
+    { title: '机型', render: (_, row) => `${row.model} ${row.modelCode}` },
+    ...FIGURES.map(
+      ([name, title]): TableColumnType<Balance> => ({
+        title,
+        align: 'right',
+        sorter: (one, other) => one[name] - other[name],
+        render: (_, row) =>
+          name === 'closing' && opensMachines && row.closing > 0 ? (
+            <Link to={machinesOf(row)}>{formatCount(row.closing)}</Link>
+          ) : (
+            formatCount(row[name])
+          ),
+      }),
+    ),
+  ];
+
+  return (
+    <Page
+      title="机器收发存"
+      actions={
+        useCan(`${BALANCE}:export`) && (
+          <Button
+            icon={<DownloadOutlined aria-hidden />}
+            loading={save.isPending}
+            onClick={() => save.mutate()}
+          >
+            导出
+          </Button>
+        )
+      }
+    >
+      <Loaded query={balances}>
+        {({ begin, end }) => (
+          <>
+            <Flex wrap gap={8} style={{ marginBottom: 16 }}>
+              <DatePicker.RangePicker
+                aria-label="期间"
+                allowClear={false}
+                value={[dayjs(begin), dayjs(end)]}
+                onChange={(days) => {
+                  const [day_begin = '', day_end = ''] =
+                    days?.map((day) => day?.format(DATE_FORMAT)) ?? [];
+                  setSearch({ day_begin, day_end }, { replace: true });
+                }}
+              />
+              <Segmented
+                value={place}
+                onChange={setPlace}
+                options={Object.entries({ '': '全部', ...PLACES }).map(([value, label]) => ({
+                  value,
+                  label,
+                }))}
+              />
+              <SearchInput
+                aria-label="搜索"
+                placeholder="搜索持有方、机型"
+                style={{ width: 220 }}
+                value={keyword}
+                onSearch={setKeyword}
+              />
+            </Flex>
+            <Table<Balance>
+              size="middle"
+              rowKey={(row) => `${row.place} ${row.holderId} ${row.modelCode}`}
+              columns={columns}
+              dataSource={rows}
+              loading={balances.isPlaceholderData}
+              scroll={{ x: 'max-content' }}
+              showSorterTooltip={false}
+              pagination={{ defaultPageSize: 50, hideOnSinglePage: true }}
+              locale={{ emptyText: '这段时间没有库存，也没有收发' }}
+              summary={() => (
+                <Table.Summary.Row>
+                  <Table.Summary.Cell index={0} colSpan={3}>
+                    <strong>合计</strong>
+                  </Table.Summary.Cell>
+                  {FIGURES.map(([name], column) => (
+                    <Table.Summary.Cell key={name} index={3 + column} align="right">
+                      <strong>{formatCount(rows.reduce((sum, row) => sum + row[name], 0))}</strong>
+                    </Table.Summary.Cell>
+                  ))}
+                </Table.Summary.Row>
+              )}
+            />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

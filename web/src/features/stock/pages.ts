@@ -1,0 +1,4 @@
+export const pages = {
+  'machine/Stock': () => import('./StockPage'),
+  'machine/StockBalance': () => import('./BalancePage'),
+};
