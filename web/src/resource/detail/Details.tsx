@@ -18,26 +18,31 @@ export function Details({ resource, row, renderers }: Props) {
   const isTable = ({ kind, name }: FieldDescription) => kind === 'lines' && !isBlank(row[name]);
   // A blank that is neither a column nor the user's to fill says nothing about this row.
   const matters = ({ name, column, onEdit }: FieldDescription) =>
-    !isBlank(row[name]) || column || (onEdit && resource.verbs.includes('edit')) || renderers?.[name];
+    !isBlank(row[name]) ||
+    column ||
+    (onEdit && resource.verbs.includes('edit')) ||
+    renderers?.[name];
   return (
     <dl className={styles.details}>
-      {shownFields(resource).filter(matters).map((field) => (
-        <div
-          key={field.name}
-          data-wide={WIDE_KINDS.includes(field.kind) || undefined}
-          data-table={isTable(field) || undefined}
-        >
-          <dt>{field.label}</dt>
-          <dd>
-            {renderers?.[field.name]?.(row) ??
-              (isTable(field) ? (
-                <LinesTable field={field} row={row} />
-              ) : (
-                <FieldValue field={field} row={row} roomy />
-              ))}
-          </dd>
-        </div>
-      ))}
+      {shownFields(resource)
+        .filter(matters)
+        .map((field) => (
+          <div
+            key={field.name}
+            data-wide={WIDE_KINDS.includes(field.kind) || undefined}
+            data-table={isTable(field) || undefined}
+          >
+            <dt>{field.label}</dt>
+            <dd>
+              {renderers?.[field.name]?.(row) ??
+                (isTable(field) ? (
+                  <LinesTable field={field} row={row} />
+                ) : (
+                  <FieldValue field={field} row={row} roomy />
+                ))}
+            </dd>
+          </div>
+        ))}
     </dl>
   );
 }

@@ -34,7 +34,12 @@ function Address({ shop }: { shop: Row }) {
     <>
       {`${shop.districtCode_dictText}${shop.address} `}
       {shop.latitude !== null && (
-        <a href={`https://uri.amap.com/marker?${place}`} target="_blank" rel="noreferrer" className={styles.map}>
+        <a
+          href={`https://uri.amap.com/marker?${place}`}
+          target="_blank"
+          rel="noreferrer"
+          className={styles.map}
+        >
           <EnvironmentOutlined aria-hidden />
           地图
         </a>
