@@ -3,6 +3,7 @@
 pub mod custody;
 mod identifiers;
 mod machines;
+pub mod sales;
 mod search;
 mod stock;
 mod transfers;
@@ -17,7 +18,7 @@ const FOLDER: Folder = Folder { path: "/machine", title: "机器", icon: "coffee
 const STOCK: Folder = Folder { path: "/stock", title: "仓储", icon: "inbox", sort: 25 };
 
 pub fn areas() -> Vec<Area> {
-    vec![register(), search::area(), stock::area(), transfers::area()]
+    vec![register(), search::area(), sales::area(), stock::area(), transfers::area()]
 }
 
 fn register() -> Area {

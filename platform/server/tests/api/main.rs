@@ -24,6 +24,7 @@ mod provisioning;
 mod reports;
 mod roles;
 mod routes;
+mod sales;
 mod sandbox;
 mod scope;
 mod sign_in;
