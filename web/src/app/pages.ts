@@ -7,6 +7,7 @@ import { pages as messaging } from '../features/messaging/pages';
 import { pages as network } from '../features/network/pages';
 import { pages as organization } from '../features/organization/pages';
 import { pages as reports } from '../features/reports/pages';
+import { pages as sales } from '../features/sales/pages';
 import { pages as search } from '../features/search/pages';
 import { pages as settings } from '../features/settings/pages';
 import { pages as stock } from '../features/stock/pages';
@@ -26,6 +27,7 @@ const LOADERS: Record<string, () => Promise<{ default: PageComponent }>> = {
   ...network,
   ...organization,
   ...reports,
+  ...sales,
   ...search,
   ...settings,
   ...stock,

@@ -1,3 +1,4 @@
+import { Link } from 'react-router';
 import styles from './Figures.module.css';
 import { formatCount } from './format';
 
@@ -6,16 +7,19 @@ export interface Figure {
   count: number;
   /** Colours the count, unless it is zero. */
   tone?: 'good' | 'bad';
+  format?: (count: number) => string;
+  /** The address of the rows that it counts. */
+  to?: string;
 }
 
 export function Figures({ label, figures }: { label: string; figures: Figure[] }) {
   return (
     <ul className={styles.figures} aria-label={label}>
-      {figures.map((figure) => (
-        <li key={figure.label}>
-          {figure.label}{' '}
-          <strong data-tone={figure.count > 0 ? figure.tone : undefined}>
-            {formatCount(figure.count)}
+      {figures.map(({ label, count, tone, format = formatCount, to }) => (
+        <li key={label}>
+          {label}{' '}
+          <strong data-tone={count > 0 ? tone : undefined}>
+            {to ? <Link to={to}>{format(count)}</Link> : format(count)}
           </strong>
         </li>
       ))}

@@ -32,6 +32,8 @@ interface Props {
   focus?: string;
   okText?: string;
   danger?: boolean;
+  /** For entering one thing after another: success leaves the dialog open. */
+  staysOpen?: boolean;
   /** The dialog closes when this succeeds, and shows why if it fails. */
   onSubmit: (values: Values) => Promise<unknown>;
 }
@@ -64,7 +66,7 @@ export function FormDialog({
     setProblem(undefined);
     try {
       await props.onSubmit(values);
-      close();
+      if (!props.staysOpen) close();
     } catch (error) {
       const name = itemNames().find((each) => error instanceof ApiError && error.field === each);
       if (name) {
@@ -96,7 +98,7 @@ export function FormDialog({
           <Flex align="center" gap={12} flex="auto">
             {props.footerStart}
           </Flex>
-          <Button onClick={close}>取消</Button>
+          <Button onClick={close}>{props.staysOpen ? '关闭' : '取消'}</Button>
           <Button
             type="primary"
             htmlType="submit"

@@ -1,0 +1,15 @@
+import { useMemo } from 'react';
+import type { MenuNode } from '../../api/types';
+import type { ControlProps } from '../../resource/extensions';
+import { ResourceList } from '../../resource/ResourceList';
+import { MachineInput } from './MachineInput';
+
+/** 注销恢复 and 撤机回库: the generic page, whose form takes a scanned machine. */
+export default function RequestsPage({ node }: { node: MenuNode }) {
+  const base = node.meta.resource ?? '';
+  const controls = useMemo(
+    () => ({ sn: (props: ControlProps) => <MachineInput {...props} base={base} name="sn" /> }),
+    [base],
+  );
+  return <ResourceList base={base} form={{ controls }} />;
+}
