@@ -86,7 +86,7 @@ async fn takers(op: &mut Op, row: &Row, permission: &str, from: Precondition) ->
     all.extend(from.conditions.iter().map(|(condition, _)| for_taker(condition)));
     let statement = format!(
         "SELECT taker.id, bool_and(held.role_id = ANY({})) FROM {} t, sys_user taker \
-         JOIN sys_user_role held ON held.user_id = taker.id WHERE t.id = {} AND taker.status = 1 AND {} GROUP BY taker.id",
+         JOIN role_member held ON held.user_id = taker.id WHERE t.id = {} AND taker.status = 1 AND {} GROUP BY taker.id",
         binds.add(ids(&|role| role.grants_everything)),
         resource.table,
         binds.add(row.id),

@@ -152,3 +152,18 @@ async fn a_department_s_rules_bind_its_roles_on_top_of_their_own() {
     manager.post(ASSIGN, json!({ "userId": user, "newRoleId": "", "oldRoleId": id })).await.ok();
     wang.get("machine/list").await.refused(403, "机器管理");
 }
+
+#[tokio::test]
+async fn a_department_s_role_brings_the_documents_that_wait_for_it_to_the_bell() {
+    let Office { tenant, team, .. } = office().await;
+    let admin = &tenant.admin;
+    admin.post(SAVE_DEPARTMENT, json!({ "departId": team, "permissionIds": "terminal:open" })).await.ok();
+    let opener = admin.add(ROLES, role(&team, "opener")).await;
+    admin.post(SAVE_ROLE, json!({ "roleId": opener, "permissionIds": "terminal:open" })).await.ok();
+    let (wang_id, wang) = tenant.user("wang", "", json!({ "selecteddeparts": team })).await;
+    admin.post(ASSIGN, json!({ "userId": wang_id, "newRoleId": opener, "oldRoleId": "" })).await.ok();
+
+    let shop = json!({ "name": "河坊", "districtCode": HANGZHOU, "address": "河坊街 1 号", "phone": "13800138000" });
+    admin.add("terminal", shop).await;
+    assert_eq!(wang.bell().await, ["终端「河坊」等待您开业"]);
+}
