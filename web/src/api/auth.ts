@@ -24,7 +24,8 @@ export function signOut(): Promise<unknown> {
   return request('POST', 'sys/logout').finally(endSession);
 }
 
-export function changePassword(change: PasswordChange): Promise<unknown> {
+/** Gives the server's word on it. */
+export function changePassword(change: PasswordChange): Promise<string> {
   return client.put('sys/user/updatePassword', change);
 }
 

@@ -1,4 +1,4 @@
-import { Form, Input } from 'antd';
+import { App, Form, Input } from 'antd';
 import { changePassword, type PasswordChange } from '../../api/auth';
 import { useCommand } from '../../api/useCommand';
 import { useFormCall } from '../../api/useFormCall';
@@ -9,12 +9,15 @@ import { ACCOUNT } from './api';
 
 export function PasswordDialog() {
   const { close } = useOverlay();
+  const { message } = App.useApp();
   const [form] = Form.useForm<PasswordChange>();
   const call = useFormCall(form);
   const change = useCommand(changePassword, {
     refreshes: [ACCOUNT],
-    success: '密码修改成功',
-    onSuccess: close,
+    onSuccess: (said) => {
+      message.success(said);
+      close();
+    },
     inlineErrors: true,
   });
 
