@@ -80,20 +80,24 @@ async fn seed(server: &Server, tenant: &Tenant) -> String {
     let (mut dealers, mut machines) = (String::from("编码,名称\n"), String::from("机器编号,机型,IMEI,出厂日期\n"));
     (0..DEALERS).for_each(|number| writeln!(dealers, "D{number},第 {number} 家经销商").unwrap());
     (0..MACHINES)
-        .for_each(|number| writeln!(machines, "DJ20-2603-{number:05},DJ20,{},2026-03-01", imei(number)).unwrap());
+        .for_each(|number| writeln!(machines, "{},DJ20,{},2026-03-01", serial_number(number), imei(number)).unwrap());
     assert_eq!(tenant.admin.import("dealer", dealers, &[]).await.ok()["successCount"], DEALERS);
     assert_eq!(tenant.admin.import("machine", machines, &[]).await.ok()["successCount"], MACHINES);
-    // No command hands a machine to a dealer yet.
+    let dealers = pluck(&tenant.admin.records("dealer", &[("pageSize", "1000")]).await, "id");
+    for (place, dealer) in dealers.iter().enumerate() {
+        let sns: Vec<_> = (place..MACHINES).step_by(DEALERS).map(serial_number).collect();
+        let shipment = tenant.admin.post("machine/stock/ship", json!({ "dealerId": dealer, "sns": sns })).await.ok();
+        tenant.admin.post("machine/stock/receive", json!({ "id": shipment["id"] })).await.ok();
+    }
     let mut db = tenant.database_on(server).await;
-    run_sql(
-        &mut db,
-        &format!("UPDATE machine SET status = 'dealer_stock', warehouse_id = NULL, dealer_id = 1 + id % {DEALERS}"),
-    )
-    .await;
     for settle in ["VACUUM FULL machine", "VACUUM ANALYZE", "CHECKPOINT"] {
         run_sql(&mut db, settle).await;
     }
-    text(&tenant.admin.get("dealer/list").await.ok()["records"][0]["id"])
+    dealers[0].clone()
+}
+
+fn serial_number(number: usize) -> String {
+    format!("DJ20-2603-{number:05}")
 }
 
 async fn check_both_sides_read_the_same_rows(server: &Server, tenant: &Tenant, login: &Client, dealer: &str) {
