@@ -15,6 +15,7 @@ import {
   row,
   save,
   shoot,
+  shootBothWidths,
   signIn,
 } from './support/ui';
 
@@ -32,15 +33,6 @@ async function chooseNode(form: Locator, label: string, name: string) {
   await list.getByTitle(name, { exact: true }).click();
   await select.blur();
   await expect(list).toHaveCount(0);
-}
-
-async function shootBothWidths(page: Page, name: string) {
-  const desktop = page.viewportSize() ?? { width: 1280, height: 720 };
-  await shoot(page, name);
-  await page.setViewportSize({ width: 390, height: 800 });
-  await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-  await shoot(page, `${name}-phone`);
-  await page.setViewportSize(desktop);
 }
 
 test('an admin builds and moves departments, and a manager gives a member a department role', async ({
