@@ -94,8 +94,8 @@ async fn a_new_password_ends_the_user_s_other_sessions() {
     change("wrong", "a new password", "a new password").await.refused(400, "旧密码");
     change(PASSWORD, "short", "short").await.refused(400, "8 到 128");
     change(PASSWORD, "a new password", "another").await.refused(400, "不一致");
-    let changed = change(PASSWORD, "a new password", "a new password").await;
-    assert!(text(&changed.body["message"]).starts_with("密码修改成功"), "{}", changed.body);
+    let changed = change(PASSWORD, "a new password", "a new password").await.ok();
+    assert!(text(&changed).starts_with("密码修改成功"), "{changed}");
 
     other.get("user/info").await.refused(401, "Token失效");
     tenant.admin.get("user/info").await.ok();

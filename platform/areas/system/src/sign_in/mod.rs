@@ -3,7 +3,7 @@ mod challenge;
 pub(crate) mod sessions;
 pub(crate) mod throttle;
 
-use kernel::{Access, Context, Endpoint, Error, Id, Json, Method, NoInput, Op, Reply, Result, Time};
+use kernel::{Access, Context, Endpoint, Error, Id, Method, NoInput, Op, Reply, Result, Time};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -158,7 +158,7 @@ struct UpdatePasswordIn {
     confirmpassword: String,
 }
 
-async fn update_password(op: &mut Op, input: UpdatePasswordIn) -> Result<Reply> {
+async fn update_password(op: &mut Op, input: UpdatePasswordIn) -> Result<String> {
     password::check_new(&input.password)?;
     if input.password != input.confirmpassword {
         return Err(Error::field("confirmpassword", "两次输入的密码不一致"));
@@ -172,6 +172,5 @@ async fn update_password(op: &mut Op, input: UpdatePasswordIn) -> Result<Reply> 
         return Err(Error::field("oldpassword", "旧密码不正确"));
     }
     users::set_password(op, user, &input.password).await?;
-    let message = "密码修改成功，其他设备已退出登录";
-    Ok(Reply::Json { result: Json::of(&message)?, code: 200, message: Some(message.into()) })
+    Ok("密码修改成功，其他设备已退出登录".into())
 }
