@@ -10,14 +10,16 @@ use storage::{Bucket, StorageError};
 use system::messaging::{BellMessenger, BuiltInTemplates};
 
 pub fn declarations() -> (Catalog, Resources) {
-    let business =
-        [vec![catalog::area()], vec![network::area()], machines::areas()].into_iter().flatten().map(Area::reportable);
+    let business = [vec![catalog::area()], vec![network::area(), network::visits::area()], machines::areas()]
+        .into_iter()
+        .flatten()
+        .map(Area::reportable);
     resource::assemble(system::areas().into_iter().chain(business).collect())
 }
 
 /// An area that ships message templates of its own lists them here.
 pub(crate) fn message_templates() -> BuiltInTemplates {
-    BuiltInTemplates::with(system::configuration::TEMPLATES)
+    BuiltInTemplates::with(system::configuration::TEMPLATES.into_iter().chain(network::visits::TEMPLATES))
 }
 
 pub(crate) fn messenger() -> Box<dyn Messenger> {

@@ -11,6 +11,7 @@ import { pages as sales } from '../features/sales/pages';
 import { pages as search } from '../features/search/pages';
 import { pages as settings } from '../features/settings/pages';
 import { pages as stock } from '../features/stock/pages';
+import { pages as visits } from '../features/visits/pages';
 import { lazyChunk } from '../ui/lazyChunk';
 import { MissingPage } from './MissingPage';
 
@@ -31,6 +32,7 @@ const LOADERS: Record<string, () => Promise<{ default: PageComponent }>> = {
   ...search,
   ...settings,
   ...stock,
+  ...visits,
 };
 
 /** The bespoke pages, by the `component` of their menu item. */

@@ -11,6 +11,7 @@ mod draft;
 mod sales_areas;
 pub mod terminals;
 mod validity;
+pub mod visits;
 
 use kernel::{Folder, Module, migration};
 use resource::{Area, Rule, Scope};

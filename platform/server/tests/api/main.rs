@@ -28,3 +28,4 @@ mod sales;
 mod sandbox;
 mod scope;
 mod sign_in;
+mod visits;

@@ -5,7 +5,7 @@ import type { Row } from '../../api/rows';
 import { AddDialog } from '../../resource/form/AddDialog';
 import { ResourceList } from '../../resource/ResourceList';
 import { useShow } from '../../ui/overlays';
-import { dialable } from './cells';
+import { dialable } from '../../resource/fields/dialable';
 
 const LOGIN_FIELDS = ['username', 'realname', 'password', 'selectedroles', 'phone'];
 

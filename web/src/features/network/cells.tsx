@@ -1,11 +1,4 @@
 import type { Row } from '../../api/rows';
 
-/** A renderer that lets a phone dial the number, less any extension or second number. */
-export function dialable({ phone }: Row) {
-  if (typeof phone !== 'string') return undefined;
-  const [number = ''] = phone.split(/[/,转]/);
-  return <a href={`tel:${number.replace(/[^\d+]/g, '')}`}>{phone}</a>;
-}
-
 /** A renderer for a link to a dealer, where none means headquarters. */
 export const orHeadquarters = (name: string) => (row: Row) => (row[name] ? undefined : '总部直供');

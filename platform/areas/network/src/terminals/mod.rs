@@ -9,11 +9,11 @@ use resource::{
 };
 
 use crate::validity::{VALIDITY, validity};
-use crate::{TERMINALS, contacts};
+use crate::{TERMINALS, contacts, visits};
 
-const BASE: &str = "terminal";
+pub(crate) const BASE: &str = "terminal";
 const INFO_PATH: &str = "/terminal/info";
-const NOT_CLOSED: &str = "t.status <> 'closed'";
+pub(crate) const NOT_CLOSED: &str = "t.status <> 'closed'";
 
 static TERMINAL_STATUS: Dictionary = Dictionary {
     code: "terminal_status",
@@ -27,7 +27,7 @@ static TERMINAL_STATUS: Dictionary = Dictionary {
 
 const SCOPE: Scope = Scope {
     areas: Rule::Where("t.id IN (SELECT * FROM terminals_in_areas_of({user}))"),
-    own: Rule::Nothing,
+    own: Rule::Where("t.id IN (SELECT * FROM terminals_in_jobs_of({user}))"),
     ..crate::BY_DEALER
 };
 
@@ -114,7 +114,10 @@ async fn close(op: &mut Op, RowIn { row, .. }: RowIn) -> Result<Id> {
     await_arrivals(op, row.id).await?;
     let machines = sqlx::query_scalar("SELECT count(*) FROM machine WHERE terminal_id = $1").bind(row.id);
     match machines.fetch_one(op.db()).await? {
-        0_i64 => table::set_status(op, row.resource(), row.id, "closed").await.map(|()| row.id),
+        0_i64 => {
+            visits::call_off(op, row.id).await?;
+            table::set_status(op, row.resource(), row.id, "closed").await.map(|()| row.id)
+        }
         count => Err(Error::conflict(format!("{}还有 {count} 台机器，请先撤回或转走", row.resource().name_of(&row)))),
     }
 }
@@ -133,5 +136,6 @@ pub async fn lock(op: &mut Op, id: Id) -> Result<Row> {
 
 /// Gives a locked terminal to another dealer, or to headquarters. Its machines are the caller's to move.
 pub async fn hand_over(op: &mut Op, terminal: &Row, dealer: Option<Id>, action: &str) -> Result<()> {
-    resource::change(op, terminal, action, [("dealerId", dealer.into())]).await.map(drop)
+    resource::change(op, terminal, action, [("dealerId", dealer.into())]).await?;
+    visits::follow(op, terminal.id, dealer, action).await
 }

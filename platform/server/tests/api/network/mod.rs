@@ -20,7 +20,7 @@ async fn names(client: &Client, base: &str) -> Vec<String> {
 }
 
 /// Sells new machines straight from headquarters' stock, or through the terminal's dealer.
-async fn install(business: &Business, terminal: &str, sns: &[&str]) {
+pub async fn install(business: &Business, terminal: &str, sns: &[&str]) {
     business.add_machines(sns).await;
     let sns = sns.join("', '");
     business

@@ -1,7 +1,8 @@
 import { useCan } from '../../../api/auth';
 import type { Extensions } from '../../../resource/extensions';
 import { useShow } from '../../../ui/overlays';
-import { dialable, orHeadquarters } from '../cells';
+import { dialable } from '../../../resource/fields/dialable';
+import { orHeadquarters } from '../cells';
 import { RequestDialog } from '../transfers/RequestDialog';
 import { LocateButton } from './LocateButton';
 

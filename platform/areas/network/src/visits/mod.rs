@@ -1,0 +1,110 @@
+//! The work that people do at shops: winning them, promoting, checking their machines, calling on them, hearing
+//! them and grading them.
+
+mod activities;
+mod assessments;
+mod daily;
+mod feedback;
+mod open_visits;
+mod patrols;
+mod prospects;
+mod tours;
+
+use kernel::{Id, Module, Op, Result, migration};
+use resource::{Area, Field, FileRule, Row, Values, table};
+use system::messaging::{self, Document, Recipient, Template};
+
+pub(crate) use self::open_visits::{call_off, follow};
+use crate::terminals;
+
+pub static TEMPLATES: [&Template; 1] = [&feedback::REPLIED];
+
+pub fn area() -> Area {
+    Area {
+        resources: vec![
+            prospects::resource(),
+            activities::resource(),
+            patrols::resource(),
+            patrols::engineers::resource(),
+            patrols::checklist::resource(),
+            tours::resource(),
+            feedback::resource(),
+            assessments::resource(),
+        ],
+        module: Module {
+            migrations: vec![migration!("0014_visits")],
+            endpoints: vec![patrols::checklist::endpoint()],
+            jobs: vec![daily::job()],
+            ..Module::default()
+        },
+    }
+}
+
+/// The shop that a document is about, which lists it under `tab`.
+fn shop(tab: &'static str) -> Field {
+    let link = Field::link("terminal_id", "终端", terminals::BASE).required().fixed().filter();
+    link.selectable_where(terminals::NOT_CLOSED, "已关闭").tab_in_target(tab)
+}
+
+/// The dealer whose document it is.
+fn dealer() -> Field {
+    Field::link("dealer_id", "经销商", "dealer").read_only().unlisted()
+}
+
+/// Where to go and whom to ring. A finished document outlives its dealer's right to know that.
+fn directions() -> [Field; 2] {
+    [
+        Field::text("address", "地址")
+            .computed("SELECT address FROM terminal WHERE id = t.terminal_id AND t.status IN ('due', 'planned')"),
+        Field::text("phone", "门店电话")
+            .computed("SELECT phone FROM terminal WHERE id = t.terminal_id AND t.status IN ('due', 'planned')")
+            .unlisted(),
+    ]
+}
+
+fn photos() -> Field {
+    Field::files("photos", "照片", FileRule::IMAGES.megabytes(20)).unlisted()
+}
+
+/// A command's reason, which the row's history keeps.
+fn why() -> [Field; 1] {
+    [Field::long_text("remark", "原因").required().max_length(200)]
+}
+
+/// A member of staff who answers for a row, and by default its maker.
+fn person(column: &'static str, label: &'static str) -> Field {
+    let link = Field::link(column, label, "sys/user").selectable_where("t.status = 1", "已冻结");
+    link.default_from(|context| context.actor.user_id.map(|id| id.to_string()).into())
+}
+
+/// Whether a user can open the rows of this dealer, or of headquarters.
+async fn may_serve(op: &mut Op, user: Id, dealer: Option<Id>) -> Result<bool> {
+    let found = sqlx::query("SELECT FROM sys_user WHERE id = $1 AND (dealer_id IS NULL OR dealer_id = $2)");
+    Ok(found.bind(user).bind(dealer).fetch_optional(op.db()).await?.is_some())
+}
+
+/// Locks the shop that a new document names, so that no transfer passes the document by.
+async fn lock_shop(op: &mut Op, given: &Values) -> Result<Row> {
+    terminals::lock(op, given.value("terminalId").as_id().expect("the field is required")).await
+}
+
+/// Ends a command by writing its row.
+async fn save(op: &mut Op, row: &Row, changes: Values) -> Result<Id> {
+    table::update(op, row.resource(), &[(row.id, &changes)]).await.map(|()| row.id)
+}
+
+/// Rings a user's bell about a row, unless it is their own doing.
+async fn tell(op: &mut Op, user: Id, template: &Template, row: &Row, also: &[(&str, &str)]) -> Result<()> {
+    if op.actor.user_id == Some(user) {
+        return Ok(());
+    }
+    let (name, page, actor) = (row.resource().name_of(row), row.resource().address_of(row.id), op.actor.clone());
+    let values = [&[("document", name.as_str()), ("actor", actor.realname.as_str())][..], also].concat();
+    let about = Document { id: row.id, page: &page };
+    messaging::send(op, template, Recipient::User(user), &values, Some(about)).await.map(drop)
+}
+
+/// Scores are kept to one decimal place, and graded as they are shown.
+fn to_tenths(score: f64) -> f64 {
+    (score * 10.0).round() / 10.0
+}

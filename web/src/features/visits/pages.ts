@@ -1,0 +1,4 @@
+export const pages = {
+  'visits/Patrols': () => import('./PatrolsPage'),
+  'visits/Tours': () => import('./ToursPage'),
+};
