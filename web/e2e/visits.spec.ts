@@ -1,7 +1,19 @@
 import { expect, type Locator } from '@playwright/test';
 import { Api, PASSWORD } from './support/api';
 import { test } from './support/fixtures';
-import { act, button, choose, dialog, enter, field, fill, row, save, shoot } from './support/ui';
+import {
+  act,
+  button,
+  choose,
+  dialog,
+  enter,
+  field,
+  fill,
+  row,
+  save,
+  shoot,
+  shootBothWidths,
+} from './support/ui';
 
 const PHONE = { width: 390, height: 844 };
 const DESK = { width: 1440, height: 900 };
@@ -86,11 +98,24 @@ test('an engineer fills in a patrol on a phone, and it grades the shop', async (
   await act(row(page, '老街豆浆'), '发布');
   await save(dialog(page, /^发布/), '发布');
   await expect(row(page, '老街豆浆')).toContainText(/已发布.*85\.7.*B.*巡检占 100%/);
-  await shoot(page, 'visits-assessments');
+  await shootBothWidths(page, 'visits-assessments');
+  await button(page, '生成考核').click();
+  const assess = dialog(page, '生成考核');
+  await choose(assess, '终端', '老街豆浆');
+  await button(assess, '保存').click();
+  await expect(assess.getByText('在 2026-04 没有完成的巡检')).toBeVisible();
+  await shoot(page, 'visits-assessment-form');
   await page.goto(`/terminal/info?id=${terminalId}`);
   await page.getByRole('tab', { name: '巡检' }).click();
   await expect(row(page, 'XJ202603020001')).toBeVisible();
-  await shoot(page, 'visits-info');
+  const standing = page.getByRole('list', { name: '巡访与考核' }).getByRole('listitem');
+  await expect(standing).toHaveText([
+    '最近考核85.7 分2026-03B',
+    '最近巡检85.7 分2026-03-02关键项不合格',
+    '待办巡检暂无',
+    '最近巡店暂无',
+  ]);
+  await shootBothWidths(page, 'visits-info');
 });
 
 test('a dealer checks in on a phone, with and without its position', async ({ page, context }) => {
@@ -128,11 +153,20 @@ test('a dealer wins a shop, and is paid for a promotion up to its budget', async
   const { dealer, hq, user } = await scene();
   const prospect = { districtCode: '330106', address: '河坊街 6 号', phone: '13800138000' };
   await dealer.add('terminal/market', { name: '河坊早点', ...prospect });
+  await dealer.add('terminal/market', {
+    ...prospect,
+    name: '城西食堂',
+    address: '古墩路 9 号',
+    rivalBrand: '自磨',
+    nextStep: '送样品',
+    nextStepOn: '2026-02-27',
+  });
   await enter(page, dealer, '/terminal/market');
+  await expect(row(page, '城西食堂')).toContainText('2026-02-27 已逾期');
   await act(row(page, '河坊早点'), '成交');
   await save(dialog(page, /^成交/), '成交');
   await expect(row(page, '河坊早点')).toContainText('已成交');
-  await shoot(page, 'visits-market');
+  await shootBothWidths(page, 'visits-market');
 
   await page.goto('/terminal/activity');
   await button(page, '申请活动').first().click();
@@ -145,9 +179,11 @@ test('a dealer wins a shop, and is paid for a promotion up to its budget', async
   await choose(request, '参与终端', '河坊早点');
   await shoot(page, 'visits-activity-form');
   await save(request);
-  const [activity] = await hq.list('terminal/activity');
-  await hq.call('POST', 'terminal/activity/approve', { id: activity?.id });
-  await page.reload();
+  await enter(page, hq, '/terminal/activity');
+  await act(row(page, '买一送一'), '批准');
+  await expect(dialog(page, /^批准/)).toContainText('河坊早点');
+  await save(dialog(page, /^批准/), '批准');
+  await enter(page, dealer, '/terminal/activity');
   await act(row(page, '买一送一'), '提交总结');
   const report = dialog(page, /^提交总结/);
   await fill(report, { 实际花费: '620', 活动效果: '多卖 300 杯' });
@@ -155,7 +191,36 @@ test('a dealer wins a shop, and is paid for a promotion up to its budget', async
 
   await enter(page, await user('finance', '赵会计'), '/terminal/activity');
   await act(row(page, '买一送一'), '结算');
+  await expect(dialog(page, /^结算/)).toContainText(/预算¥500\.00.*实际花费¥620\.00.*多卖 300 杯/);
+  await shoot(page, 'visits-activity-settle');
   await save(dialog(page, /^结算/), '结算');
   await expect(row(page, '买一送一')).toContainText(/已结算.*620\.00.*500\.00/);
-  await shoot(page, 'visits-activities');
+  await shootBothWidths(page, 'visits-activities');
+});
+
+test('a dealer passes on a complaint from a phone, and headquarters answers it', async ({
+  page,
+}) => {
+  const { dealer, hq } = await scene();
+  await page.setViewportSize(PHONE);
+  await enter(page, dealer, '/terminal/feedback');
+  await button(page, '登记反馈').first().click();
+  const form = dialog(page, '登记反馈');
+  await choose(form, '终端', '老街豆浆');
+  await choose(form, '主题', '口味与原料');
+  await fill(form, { 内容: '换了新豆之后，顾客说豆浆偏淡' });
+  await takePhoto(form);
+  await shoot(page, 'visits-phone-feedback-form');
+  await save(form);
+
+  await page.setViewportSize(DESK);
+  await enter(page, hq, '/terminal/feedback');
+  await act(row(page, '老街豆浆'), '回复');
+  const answer = dialog(page, /^回复/);
+  await expect(answer).toContainText('顾客说豆浆偏淡');
+  await answer.getByRole('textbox', { name: '回复' }).fill('每壶多加 10 克豆');
+  await shoot(page, 'visits-feedback-reply');
+  await save(answer, '回复');
+  await expect(row(page, '老街豆浆')).toContainText(/已回复.*多加 10 克豆/);
+  await shootBothWidths(page, 'visits-feedback');
 });

@@ -4,10 +4,8 @@ use resource::{Field, Resource, Rule, Scope, Verb};
 use crate::custody::MACHINE_STATUS;
 use crate::{FOLDER, check_iccid, check_imei};
 
-const SCOPE: Scope = Scope {
-    own: Rule::Where("t.terminal_id IN (SELECT * FROM terminals_in_jobs_of({user}))"),
-    ..network::BY_DEALER
-};
+const SCOPE: Scope =
+    Scope { own: Rule::Where("t.terminal_id IN (SELECT * FROM terminals_in_jobs_of({user}))"), ..network::BY_DEALER };
 
 /// A heartbeat covers the ten minutes that follow it.
 const ONLINE: &str = "coalesce(t.last_seen_at > {now} - interval '600 seconds', false)";

@@ -2,10 +2,10 @@ import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { useCan } from '../../api/auth';
 import { resourceApi } from '../../api/resource';
 import type { Row } from '../../api/rows';
+import { dialable } from '../../resource/fields/dialable';
 import { AddDialog } from '../../resource/form/AddDialog';
 import { ResourceList } from '../../resource/ResourceList';
 import { useShow } from '../../ui/overlays';
-import { dialable } from '../../resource/fields/dialable';
 
 const LOGIN_FIELDS = ['username', 'realname', 'password', 'selectedroles', 'phone'];
 

@@ -67,7 +67,9 @@ export function Checklist({ items }: { items: PatrolItem[] }) {
   const left = items.filter((item) => !resultOf(item));
   const failures = items.filter((item) => resultOf(item) === 'fail').length;
   const passTheRest = () =>
-    form.setFields(left.map((item) => ({ name: pathOf(item, 'result'), value: 'pass', errors: [] })));
+    form.setFields(
+      left.map((item) => ({ name: pathOf(item, 'result'), value: 'pass', errors: [] })),
+    );
   return (
     <>
       <ol className={styles.checklist} aria-label="检查项目">

@@ -15,7 +15,13 @@ export function PatrolDialog({ patrol }: { patrol: Row }) {
     gcTime: 0,
   });
   return (
-    <VisitDialog base={PATROLS} command="complete" action="提交巡检" visit={patrol} inputOf={({ answers }) => ({ answers: answerLines(answers) })}>
+    <VisitDialog
+      base={PATROLS}
+      command="complete"
+      action="提交巡检"
+      visit={patrol}
+      inputOf={({ answers }) => ({ answers: answerLines(answers) })}
+    >
       <Loaded query={checklist}>
         {(items) =>
           items.length > 0 ? (

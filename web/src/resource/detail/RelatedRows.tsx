@@ -17,13 +17,14 @@ interface Props {
   path: string;
   /** Its fields are the same in every row, and so are not shown. */
   filter: Filter;
+  /** How many columns there is room for. */
+  room?: number;
 }
 
 const PAGE_SIZE = 10;
-const MOST_COLUMNS = 5;
 
 /** A short list of another resource's rows, inside a detail view. */
-export function RelatedRows({ base, path, filter }: Props) {
+export function RelatedRows({ base, path, filter, room = 5 }: Props) {
   const api = resourceApi(base);
   const [pageNo, setPageNo] = useState(1);
   const description = useQuery(api.describe());
@@ -43,7 +44,7 @@ export function RelatedRows({ base, path, filter }: Props) {
           locale={{ emptyText: page.error?.message ?? `还没有${resource.noun}` }}
           columns={shownFields(resource)
             .filter(({ name, column }) => column && !(name in filter))
-            .filter(({ name }, place) => place < MOST_COLUMNS || name === 'status')
+            .filter(({ name }, place) => place < room || name === 'status')
             .map((field) => ({
               key: field.name,
               title: field.label,
@@ -76,9 +77,12 @@ export function RelatedRows({ base, path, filter }: Props) {
 }
 
 /** A tab for each list whose rows link to this one. */
-export function relatedTabs(resource: ResourceDescription, row: Row) {
+export function relatedTabs(resource: ResourceDescription, row: Row, room?: number) {
   return resource.related.map(({ title, base, path, field, byCode }) => {
     const value = byCode ? `= ${row[resource.keyField ?? resource.titleField]}` : String(row.id);
-    return { title, content: <RelatedRows base={base} path={path} filter={{ [field]: value }} /> };
+    return {
+      title,
+      content: <RelatedRows base={base} path={path} filter={{ [field]: value }} room={room} />,
+    };
   });
 }

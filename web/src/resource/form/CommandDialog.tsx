@@ -1,3 +1,4 @@
+import type { ReactNode } from 'react';
 import { resourceApi } from '../../api/resource';
 import type { Row, Values } from '../../api/rows';
 import type { CommandDescription, ResourceDescription } from '../../api/types';
@@ -9,10 +10,12 @@ interface Props {
   resource: ResourceDescription;
   command: CommandDescription;
   row: Row;
+  /** What the user should read first. */
+  brief?: ReactNode;
   onDone?: (command: string, row: Row) => void;
 }
 
-export function CommandDialog({ resource, command, row, onDone }: Props) {
+export function CommandDialog({ resource, command, row, brief, onDone }: Props) {
   const { base } = resource;
   const { name, title, fields, confirm, danger } = command;
   const run = useCommand((input: Values) => resourceApi(base).command(name, row.id, input), {
@@ -21,11 +24,19 @@ export function CommandDialog({ resource, command, row, onDone }: Props) {
     onSuccess: (answer) => onDone?.(name, answer),
     inlineErrors: true,
   });
+  const question = confirm ?? (fields.length === 0 && `确定要${title}吗？`);
   return (
     <FormDialog
       base={base}
       title={`${title}「${titleOf(resource, row)}」`}
-      intro={confirm ?? (fields.length === 0 && `确定要${title}吗？`)}
+      intro={
+        (brief || question) && (
+          <>
+            {brief}
+            {question}
+          </>
+        )
+      }
       fields={fields}
       okText={title}
       danger={danger}

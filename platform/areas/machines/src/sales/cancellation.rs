@@ -10,13 +10,18 @@ use crate::custody::{self, Cause, Machine, Place};
 const BASE: &str = "machine/cancel-recovery";
 const TITLE: &str = "申请注销或恢复";
 
-static KIND: Dictionary =
-    Dictionary { code: "cancellation_kind", entries: &[Entry::new("cancel", "注销"), Entry::new("recover", "恢复")] };
+static KIND: Dictionary = Dictionary {
+    code: "cancellation_kind",
+    entries: &[Entry::new("cancel", "注销"), Entry::new("recover", "恢复")],
+};
 
 pub(super) fn resource() -> Resource {
     let subject = [
         requests::machine("机器编号").selectable_where("t.terminal_id IS NOT NULL", "不在终端"),
-        Field::choice("kind", "类型", &KIND).required().filter().help("丢失或欠款的机器可以注销，以后还能恢复；保修照常计时"),
+        Field::choice("kind", "类型", &KIND)
+            .required()
+            .filter()
+            .help("丢失或欠款的机器可以注销，以后还能恢复；保修照常计时"),
         Field::status(&requests::STATUS),
     ];
     let page = Page::new(BASE, "注销恢复", FOLDER, "/machine/cancel-recovery").component("sales/Requests");

@@ -78,8 +78,13 @@ pub(super) fn resource() -> Resource {
 }
 
 /// Each field that is counted by, with the yes-or-no field that finds the rows which leave it empty.
-const DIMENSIONS: [(&str, Option<&str>); 5] =
-    [("areaId", Some("hasNoArea")), ("dealerId", Some("isDirect")), ("modelCode", None), ("age", None), ("warranty", None)];
+const DIMENSIONS: [(&str, Option<&str>); 5] = [
+    ("areaId", Some("hasNoArea")),
+    ("dealerId", Some("isDirect")),
+    ("modelCode", None),
+    ("age", None),
+    ("warranty", None),
+];
 
 #[derive(Serialize, JsonSchema)]
 struct InstalledBase {

@@ -17,7 +17,8 @@ pub(super) fn resource() -> Resource {
         Field::status(&requests::STATUS),
     ];
     let rest = [
-        Field::link("warehouse_id", "退回仓库", "machine/warehouse").help("不选则回到经销商的库存；总部直供的回到默认仓库"),
+        Field::link("warehouse_id", "退回仓库", "machine/warehouse")
+            .help("不选则回到经销商的库存；总部直供的回到默认仓库"),
         requests::reason().required(),
     ];
     let page = Page::new(BASE, ACTION, FOLDER, "/machine/pull-back").component("sales/Requests");
@@ -28,7 +29,8 @@ pub(super) fn resource() -> Resource {
         .add_served_by(|| Endpoint::command(format!("{BASE}/add"), TITLE, "machine/pull-back:add", ask))
         .steps(&["requested", "approved"])
         .empty_hint("闭店或不再使用时，把机器从终端撤回库存。不退款，原来的销售仍然有效。");
-    let approval = RowCommand::new("approve", "批准", approve).confirm("机器立即回到库存，保修终止。不退款，原来的销量不变。");
+    let approval =
+        RowCommand::new("approve", "批准", approve).confirm("机器立即回到库存，保修终止。不退款，原来的销量不变。");
     requests::decided(resource, approval, &["requested"])
 }
 
@@ -62,6 +64,7 @@ async fn approve(op: &mut Op, RowIn { row, .. }: RowIn) -> Result<Id> {
     };
     ending::end(op, machine.id, ACTION).await?;
     custody::move_to(op, &[machine], stock, Cause::new(ACTION, &row)).await?;
-    let changes = Values::of(row.resource(), [("status", "approved".into()), ("warehouseId", stock.warehouse().into())]);
+    let changes =
+        Values::of(row.resource(), [("status", "approved".into()), ("warehouseId", stock.warehouse().into())]);
     table::update(op, row.resource(), &[(row.id, &changes)]).await.map(|()| row.id)
 }

@@ -42,14 +42,17 @@ pub(super) fn decided(resource: Resource, approve: RowCommand, open: &'static [&
         .on_timeline("createTime")
         .command(approve.from(&["requested"]).decision().awaited())
         .command(RowCommand::transition("reject", "驳回", "rejected").from(open).fields([why]).decision().danger())
-        .command(RowCommand::transition("withdraw", "撤销", "withdrawn").from(open).only_if(is_own, "不是您或贵公司提交的"))
+        .command(
+            RowCommand::transition("withdraw", "撤销", "withdrawn").from(open).only_if(is_own, "不是您或贵公司提交的"),
+        )
 }
 
 /// Files a request about a locked machine that is in a shop.
 pub(super) async fn file(op: &mut Op, machine: &Machine, values: Values) -> Result<Row> {
     check_unclaimed(op, machine, "sn").await?;
     let (resource, site) = (Resources::current(op), machine.place.site().expect("it was judged to be in a shop"));
-    let whereabouts = [("sn", machine.id.into()), ("terminalId", site.terminal.into()), ("dealerId", site.dealer.into())];
+    let whereabouts =
+        [("sn", machine.id.into()), ("terminalId", site.terminal.into()), ("dealerId", site.dealer.into())];
     resource::insert(op, resource, "提交申请", &values.with(resource, whereabouts)).await
 }
 

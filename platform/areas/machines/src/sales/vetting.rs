@@ -10,8 +10,10 @@ const BASE: &str = "dealer/clean-sales";
 const CLEAN: &str = "认定有效";
 const INVALID: &str = "认定无效";
 
-pub(super) static FLAG: Dictionary =
-    Dictionary { code: "sale_flag", entries: &[Entry::new("out_of_area", "窜货"), Entry::new("late", "逾期登记")] };
+pub(super) static FLAG: Dictionary = Dictionary {
+    code: "sale_flag",
+    entries: &[Entry::new("out_of_area", "窜货"), Entry::new("late", "逾期登记")],
+};
 
 static DAYS_TO_ENTER: Setting<i64> = Setting::new(|| {
     let field = Field::integer("sale_entry_days", "销售登记期限（天）").default(30).range(0, 3_650);
@@ -46,7 +48,8 @@ pub(super) fn resource() -> Resource {
         Field::text("remark", "卖方备注").unlisted(),
         note().unlisted(),
     ];
-    let (clean, invalid) = (RowCommand::new("clean", CLEAN, find_clean), RowCommand::new("invalidate", INVALID, find_invalid));
+    let (clean, invalid) =
+        (RowCommand::new("clean", CLEAN, find_clean), RowCommand::new("invalidate", INVALID, find_invalid));
     let deciding = |command: RowCommand, consequence| command.from(&["flagged"]).decision().confirm(consequence);
     let page = Page::new(BASE, "销量清洗", network::FOLDER, "/dealer/clean-sales");
     Resource::new(page, "存疑销售单", "sale", network::BY_SITE)

@@ -25,7 +25,8 @@ static STATUS: Dictionary = Dictionary {
 pub(super) fn resource() -> Resource {
     let spend = || Field::money("spend_fen", "实际花费");
     let outcome = || Field::long_text("outcome", "活动效果").unlisted();
-    let page = Page::new("terminal/activity", "终端活动", TERMINALS, "/terminal/activity");
+    let page =
+        Page::new("terminal/activity", "终端活动", TERMINALS, "/terminal/activity").component("visits/Activities");
     Resource::new(page, "活动", "activity", BY_DEALER)
         .numbered("HD")
         .fields([

@@ -39,7 +39,7 @@ static TOPIC: Dictionary = Dictionary {
 pub(super) fn resource() -> Resource {
     let answer = || Field::long_text("reply", "回复");
     let follow_up = || Field::long_text("follow_up", "追问");
-    let page = Page::new("terminal/feedback", "终端反馈", TERMINALS, "/terminal/feedback");
+    let page = Page::new("terminal/feedback", "终端反馈", TERMINALS, "/terminal/feedback").component("visits/Feedback");
     Resource::new(page, "反馈", "feedback", BY_SITE)
         .numbered("FK")
         .fields([

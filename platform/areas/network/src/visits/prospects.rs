@@ -35,7 +35,7 @@ const SCOPE: Scope = Scope {
 pub(super) fn resource() -> Resource {
     let progress = || Field::long_text("progress", "最新进展").max_length(500);
     let lost_reason = || Field::text("lost_reason", "流失原因");
-    let page = Page::new("terminal/market", "终端市场", TERMINALS, "/terminal/market");
+    let page = Page::new("terminal/market", "终端市场", TERMINALS, "/terminal/market").component("visits/Prospects");
     Resource::new(page, "意向门店", "prospect", SCOPE)
         .fields([
             Field::text("name", "门店名称").required().searchable().aliases(&["名称", "门店", "店名"]),
@@ -45,10 +45,10 @@ pub(super) fn resource() -> Resource {
             contacts::person().searchable().unlisted(),
             contacts::phone().required().searchable(),
             Field::link("dealer_id", "经销商", "dealer").default_own_dealer().unlisted().help("不选则由总部跟进"),
-            person("owner_id", "跟进人").filter(),
-            Field::text("rival_brand", "在用品牌").searchable().max_length(64).aliases(&["竞品", "竞品品牌"]),
             next_step(),
             next_step_on(),
+            person("owner_id", "跟进人").filter(),
+            Field::text("rival_brand", "在用品牌").searchable().max_length(64).aliases(&["竞品", "竞品品牌"]),
             Field::boolean("overdue", "逾期未跟进")
                 .computed("t.status IN ('lead', 'trial') AND coalesce(t.next_step_on < {today}, false)")
                 .unlisted()

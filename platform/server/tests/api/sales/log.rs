@@ -7,11 +7,15 @@ async fn a_sale_puts_the_machine_in_service_with_the_warranty_that_its_model_had
     let trade = Trade::stocked("2026-03-02", &["M1", "M2"]).await;
     let admin = &trade.business.admin;
     trade.business.set_clock("2026-03-31").await;
-    let preview = trade.dealer.login.query("machine/sales-log/preview", &[("sn", "m1"), ("soldOn", "2026-03-15")]).await;
+    let preview =
+        trade.dealer.login.query("machine/sales-log/preview", &[("sn", "m1"), ("soldOn", "2026-03-15")]).await;
     assert_eq!(pick(&preview.ok(), &["sn", "listPriceFen", "warrantyEndsOn"]), json!(["M1", 1_200_000, "2027-03-14"]));
 
     let sale = trade.sell("m1", "2026-03-15").await;
-    assert_eq!(pick(&sale, &["no", "sn", "status", "dealerId"]), json!(["XS202603310001", "M1", "clean", trade.dealer.id]));
+    assert_eq!(
+        pick(&sale, &["no", "sn", "status", "dealerId"]),
+        json!(["XS202603310001", "M1", "clean", trade.dealer.id])
+    );
     let model = &admin.records("product/machine", &[("code", "DJ20")]).await[0];
     admin.put("product/machine/edit", json!({ "id": model["id"], "warrantyMonths": 6 })).await.ok();
     assert_eq!(trade.sell("M2", "2026-03-31").await["warrantyEndsOn"], "2026-09-30");
@@ -71,7 +75,8 @@ async fn of_two_people_selling_one_machine_at_once_one_succeeds() {
     for sn in sns {
         let sellers = [(&trade.dealer.login, &trade.shop), (&trade.hq, &second_shop)];
         let replies = join_all(sellers.map(|(by, shop)| sell(by, sn, shop, "2026-03-02"))).await;
-        let (mut won, mut lost): (Vec<_>, Vec<_>) = replies.into_iter().partition(|reply| reply.body["success"] == true);
+        let (mut won, mut lost): (Vec<_>, Vec<_>) =
+            replies.into_iter().partition(|reply| reply.body["success"] == true);
         assert_eq!((won.len(), lost.len()), (1, 1));
         lost.remove(0).refused(409, "使用中");
         assert_eq!(trade.machine(sn, &["terminalId"]).await[0], won.remove(0).ok()["terminalId"]);
@@ -112,7 +117,9 @@ async fn headquarters_sells_from_a_warehouse_and_a_reversal_puts_the_machine_bac
     let trade = Trade::stocked("2026-03-02", &["M1"]).await;
     let (business, admin) = (&trade.business, &trade.business.admin);
     let south = admin.add("machine/warehouse", json!({ "name": "南仓" })).await;
-    admin.add("machine", json!({ "sn": "HQ1", "modelCode": "KF1", "warehouseId": south, "builtOn": "2026-02-10" })).await;
+    admin
+        .add("machine", json!({ "sn": "HQ1", "modelCode": "KF1", "warehouseId": south, "builtOn": "2026-02-10" }))
+        .await;
     let direct = business.terminal("直营店", None, GUANGZHOU).await;
 
     sell(&trade.hq, "HQ1", &direct, "2026-02-09").await.refused(400, "出厂日期");

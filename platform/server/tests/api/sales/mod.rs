@@ -31,7 +31,8 @@ impl Trade {
 
     async fn supply(&self, dealer: &Dealer, sns: &[&str]) {
         self.business.add_machines(sns).await;
-        let shipment = self.warehouse.post("machine/stock/ship", json!({ "dealerId": dealer.id, "sns": sns })).await.ok();
+        let shipment =
+            self.warehouse.post("machine/stock/ship", json!({ "dealerId": dealer.id, "sns": sns })).await.ok();
         dealer.login.post("machine/stock/receive", json!({ "id": shipment["id"] })).await.ok();
     }
 

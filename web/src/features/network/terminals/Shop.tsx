@@ -17,6 +17,7 @@ import { useTabTitle } from '../../../ui/useTabTitle';
 import { Cell } from './Cell';
 import styles from './Info.module.css';
 import { LICENCES, Licences } from './Licences';
+import { Standing } from './Standing';
 import { INFO_PATH, TERMINALS, useTerminalExtensions } from './useTerminalExtensions';
 
 const PROFILE = [
@@ -87,10 +88,11 @@ export function Shop({ resource, id }: { resource: ResourceDescription; id: stri
               </Page>
               {others.length < resource.related.length && <Licences shop={shop} />}
             </div>
+            <Standing resource={resource} shop={shop} />
             <Card size="small">
               <Tabs
                 items={[
-                  ...relatedTabs({ ...resource, related: others }, shop),
+                  ...relatedTabs({ ...resource, related: others }, shop, 8),
                   { title: '变更记录', content: <History base={TERMINALS} id={id} /> },
                 ].map(({ title, content }) => ({ key: title, label: title, children: content }))}
               />

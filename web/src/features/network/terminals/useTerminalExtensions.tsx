@@ -1,7 +1,7 @@
 import { useCan } from '../../../api/auth';
 import type { Extensions } from '../../../resource/extensions';
-import { useShow } from '../../../ui/overlays';
 import { dialable } from '../../../resource/fields/dialable';
+import { useShow } from '../../../ui/overlays';
 import { orHeadquarters } from '../cells';
 import { RequestDialog } from '../transfers/RequestDialog';
 import { LocateButton } from './LocateButton';

@@ -45,7 +45,8 @@ pub(super) fn resource() -> Resource {
         .steps(&["requested", "approved", "done"])
         .settings([MONTHLY_PERCENT.field(), FLOOR_PERCENT.field()])
         .empty_hint("终端用旧机折价换购新机：经销商申请，总部批准，仓库完成换机。");
-    let approve = RowCommand::new("approve", "批准", steps::approve).confirm("批准后由仓库完成换机，抵扣金额按换机当天计算。");
+    let approve =
+        RowCommand::new("approve", "批准", steps::approve).confirm("批准后由仓库完成换机，抵扣金额按换机当天计算。");
     let complete = RowCommand::new("complete", "完成换机", steps::complete)
         .from(&["approved"])
         .confirm("旧机将被作废，不能恢复；新机今天售给同一家终端，重新计算保修。")

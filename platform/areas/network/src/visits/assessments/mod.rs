@@ -40,7 +40,8 @@ static GRADE: Dictionary = Dictionary {
 
 pub(super) fn resource() -> Resource {
     let comment = || Field::long_text("comment", "评语").max_length(500);
-    Resource::new(Page::new(BASE, "终端考核", TERMINALS, "/terminal/assessment"), "考核", "assessment", SCOPE)
+    let page = Page::new(BASE, "终端考核", TERMINALS, "/terminal/assessment").component("visits/Assessments");
+    Resource::new(page, "考核", "assessment", SCOPE)
         .numbered("KH")
         .fields([
             shop("考核"),
