@@ -222,6 +222,141 @@ export interface components {
             /** Format: int64 */
             ip: number;
         };
+        DealerChainRow: {
+            id: string;
+            version: number;
+            /** 品牌 */
+            name: string;
+            /** 渠道 */
+            channelId: string | null;
+            channelId_dictText: string | null;
+            /**
+             * 状态
+             * @description active 启用, disabled 停用
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 联系人 */
+            contact: string | null;
+            /** 电话 */
+            phone: string | null;
+            /**
+             * 合同开始
+             * Format: date
+             */
+            contractStartsOn: string | null;
+            /**
+             * 合同截止
+             * Format: date
+             */
+            contractEndsOn: string | null;
+            /**
+             * 合同状态
+             * @description valid 有效, expiring 即将到期, expired 已过期
+             */
+            contractValidity: string | null;
+            contractValidity_dictText: string | null;
+            /** 门店数 */
+            storeCount: number | null;
+            /** 备注 */
+            remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        DealerChannelRow: {
+            id: string;
+            version: number;
+            /** 渠道名称 */
+            name: string;
+            /**
+             * 业态
+             * @description breakfast 早餐店, canteen 食堂, hotel 酒店
+             */
+            tradeType: string;
+            tradeType_dictText: string | null;
+            /** 负责人 */
+            ownerId: string | null;
+            ownerId_dictText: string | null;
+            /** 终端数 */
+            terminalCount: number | null;
+            /**
+             * 状态
+             * @description active 启用, disabled 停用
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 备注 */
+            remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        DealerCleanSalesRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /**
+             * 状态
+             * @description clean 有效, flagged 待清洗, invalid 无效, reversed 已冲销
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 疑点 */
+            flags: string[];
+            flags_dictText: string | null;
+            /** 经销商 */
+            dealerId: string | null;
+            dealerId_dictText: string | null;
+            /** 经销商的区域 */
+            dealerAreas: string | null;
+            /** 终端所在地区 */
+            districtCode: string | null;
+            districtCode_dictText: string | null;
+            /**
+             * 销售日期
+             * Format: date
+             */
+            soldOn: string | null;
+            /** 晚登记天数 */
+            delayDays: number | null;
+            /** 终端 */
+            terminalId: string | null;
+            terminalId_dictText: string | null;
+            /** 机器编号 */
+            sn: string | null;
+            sn_dictText: string | null;
+            /** 成交价 */
+            priceFen: number | null;
+            /** 登记期限（天） */
+            daysToEnter: number | null;
+            /** 卖方备注 */
+            remark: string | null;
+            /** 清洗意见 */
+            vettingNote: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
         DealerRow: {
             id: string;
             version: number;
@@ -238,6 +373,38 @@ export interface components {
              */
             status: string | null;
             status_dictText: string | null;
+            /** 统一社会信用代码 */
+            creditCode: string | null;
+            /** 联系人 */
+            contact: string | null;
+            /** 电话 */
+            phone: string | null;
+            /** 地址 */
+            address: string | null;
+            /** 月目标（台） */
+            monthlyTarget: number | null;
+            /**
+             * 合同开始
+             * Format: date
+             */
+            contractStartsOn: string | null;
+            /**
+             * 合同截止
+             * Format: date
+             */
+            contractEndsOn: string | null;
+            /**
+             * 合同状态
+             * @description valid 有效, expiring 即将到期, expired 已过期
+             */
+            contractValidity: string | null;
+            contractValidity_dictText: string | null;
+            /** 终端数 */
+            terminalCount: number | null;
+            /** 库存（台） */
+            stockCount: number | null;
+            /** 登录账号 */
+            logins: string | null;
             /** 合同与证照 */
             documents: string[];
             documents_files: components["schemas"]["Attachment"][];
@@ -259,6 +426,17 @@ export interface components {
             version: number;
             /** 区域名称 */
             name: string;
+            /** 上级区域 */
+            parentId: string | null;
+            parentId_dictText: string | null;
+            /** 上级名称 */
+            parentTitle: string | null;
+            /** 负责人 */
+            managerId: string | null;
+            managerId_dictText: string | null;
+            /** 所辖地区 */
+            districtCodes: string[];
+            districtCodes_dictText: string | null;
             /** 经销商数 */
             dealerCount: number | null;
             /** 创建人 */
@@ -571,6 +749,23 @@ export interface components {
             fileUrl: string | null;
             fileName: string | null;
         };
+        InstalledBase: {
+            /** Format: int64 */
+            total: number;
+            breakdowns: components["schemas"]["InstalledBreakdown"][];
+        };
+        InstalledBreakdown: {
+            title: string;
+            figures: components["schemas"]["InstalledFigure"][];
+        };
+        InstalledFigure: {
+            text: string;
+            /** Format: int64 */
+            count: number;
+            /** @description The list's filter that finds them: this field, with this value. */
+            field: string;
+            value: string;
+        };
         /** @description A job as its owner sees it. */
         Job: {
             id: string;
@@ -663,6 +858,44 @@ export interface components {
             isCurrent: boolean;
             rows: components["schemas"]["MachineBalance"][];
         };
+        MachineCancelRecoveryRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 机器编号 */
+            sn: string;
+            sn_dictText: string | null;
+            /**
+             * 类型
+             * @description cancel 注销, recover 恢复
+             */
+            kind: string;
+            kind_dictText: string | null;
+            /**
+             * 状态
+             * @description requested 待审批, approved 已批准, rejected 已驳回, withdrawn 已撤销
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 终端 */
+            terminalId: string | null;
+            terminalId_dictText: string | null;
+            /** 经销商 */
+            dealerId: string | null;
+            dealerId_dictText: string | null;
+            /** 申请原因 */
+            reason: string;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
         /** @description One entry of a machine's timeline. */
         MachineEvent: {
             /** @description The day that it counts for, which a late entry puts before `at`. */
@@ -698,6 +931,61 @@ export interface components {
             /** @description Newest first. */
             events: components["schemas"]["MachineEvent"][];
         };
+        MachineMarketRow: {
+            id: string;
+            version: number;
+            /** 机器编号 */
+            sn: string | null;
+            /** 机型 */
+            modelCode: string | null;
+            modelCode_dictText: string | null;
+            /** 终端 */
+            terminalId: string | null;
+            terminalId_dictText: string | null;
+            /** 经销商 */
+            dealerId: string | null;
+            dealerId_dictText: string | null;
+            /**
+             * 保修
+             * @description ending 30 天内到期, covered 在保, expired 已过保
+             */
+            warranty: string | null;
+            warranty_dictText: string | null;
+            /**
+             * 保修截止
+             * Format: date
+             */
+            warrantyEndsOn: string | null;
+            /**
+             * 销售日期
+             * Format: date
+             */
+            soldOn: string | null;
+            /** 销售区域 */
+            areaId: string | null;
+            areaId_dictText: string | null;
+            /**
+             * 机龄
+             * @description under_1 不满 1 年, under_2 1–2 年, under_3 2–3 年, under_5 3–5 年, older 5 年以上, unknown 销售日期不详
+             */
+            age: string | null;
+            age_dictText: string | null;
+            /** 所在地区 */
+            districtCode: string | null;
+            districtCode_dictText: string | null;
+            /**
+             * 关键件保修截止
+             * Format: date
+             */
+            keyPartsEndOn: string | null;
+            /** 总部直供 */
+            isDirect: boolean | null;
+            /** 未划区域 */
+            hasNoArea: boolean | null;
+            /** 录入时间 */
+            createTime: string | null;
+            actions: string[];
+        };
         MachineMatch: {
             sn: string;
             model: string;
@@ -712,6 +1000,41 @@ export interface components {
             matches: components["schemas"]["MachineMatch"][];
             /** @description Whether there are more than are given. */
             more: boolean;
+        };
+        MachinePullBackRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 机器编号 */
+            sn: string;
+            sn_dictText: string | null;
+            /**
+             * 状态
+             * @description requested 待审批, approved 已批准, rejected 已驳回, withdrawn 已撤销
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 终端 */
+            terminalId: string | null;
+            terminalId_dictText: string | null;
+            /** 经销商 */
+            dealerId: string | null;
+            dealerId_dictText: string | null;
+            /** 退回仓库 */
+            warehouseId: string | null;
+            warehouseId_dictText: string | null;
+            /** 申请原因 */
+            reason: string;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
         };
         MachineRow: {
             id: string;
@@ -765,6 +1088,96 @@ export interface components {
             remark: string | null;
             /** 录入部门的编码 */
             sysOrgCode: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        MachineSalesLogRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 机器编号 */
+            sn: string;
+            sn_dictText: string | null;
+            /** 终端 */
+            terminalId: string;
+            terminalId_dictText: string | null;
+            /**
+             * 销售日期
+             * Format: date
+             */
+            soldOn: string;
+            /** 成交价 */
+            priceFen: number;
+            /**
+             * 状态
+             * @description clean 有效, flagged 待清洗, invalid 无效, reversed 已冲销
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 经销商 */
+            dealerId: string | null;
+            dealerId_dictText: string | null;
+            /** 机型 */
+            modelCode: string | null;
+            modelCode_dictText: string | null;
+            /**
+             * 来源
+             * @description sale 销售, trade_in 作废换新, opening 期初导入
+             */
+            origin: string | null;
+            origin_dictText: string | null;
+            /** 出货仓库 */
+            warehouseId: string | null;
+            warehouseId_dictText: string | null;
+            /**
+             * 保修截止
+             * Format: date
+             */
+            warrantyEndsOn: string | null;
+            /**
+             * 关键件保修截止
+             * Format: date
+             */
+            keyPartsEndOn: string | null;
+            /** 整机保修月数 */
+            warrantyMonths: number | null;
+            /** 关键件保修月数 */
+            keyPartsMonths: number | null;
+            /** 疑点 */
+            flags: string[];
+            flags_dictText: string | null;
+            /** 清洗意见 */
+            vettingNote: string | null;
+            /** 登记期限（天） */
+            daysToEnter: number | null;
+            /** 计入销量 */
+            isCounted: boolean | null;
+            /**
+             * 离店日期
+             * Format: date
+             */
+            endedOn: string | null;
+            /**
+             * 冲销日期
+             * Format: date
+             */
+            reversedOn: string | null;
+            /**
+             * 冲销前状态
+             * @description clean 有效, flagged 待清洗, invalid 无效, reversed 已冲销
+             */
+            reversedFrom: string | null;
+            reversedFrom_dictText: string | null;
+            /** 备注 */
+            remark: string | null;
             /** 创建人 */
             createBy: string | null;
             /** 创建时间 */
@@ -842,6 +1255,86 @@ export interface components {
             /** 备注 */
             remark: string | null;
             /** 收货照片 */
+            photos: string[];
+            photos_files: components["schemas"]["Attachment"][];
+            photos_dictText: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        MachineVoidTradeInRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 旧机编号 */
+            sn: string;
+            sn_dictText: string | null;
+            /** 新机编号 */
+            newSn: string;
+            newSn_dictText: string | null;
+            /**
+             * 状态
+             * @description requested 待审批, approved 待换机, done 已完成, rejected 已驳回, withdrawn 已撤销
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 终端 */
+            terminalId: string | null;
+            terminalId_dictText: string | null;
+            /** 抵扣金额 */
+            creditFen: number | null;
+            /** 终端应付 */
+            payableFen: number | null;
+            /** 经销商 */
+            dealerId: string | null;
+            dealerId_dictText: string | null;
+            /** 待兑付 */
+            awaitsPayment: boolean | null;
+            /** 新机价格 */
+            newPriceFen: number | null;
+            /** 旧机原价 */
+            oldPriceFen: number | null;
+            /**
+             * 旧机销售日期
+             * Format: date
+             */
+            oldSoldOn: string | null;
+            /**
+             * 计价日期
+             * Format: date
+             */
+            pricedOn: string | null;
+            /** 已用整月数 */
+            fullMonths: number | null;
+            /** 每月折旧（%） */
+            monthlyPercent: number | null;
+            /** 最低比例（%） */
+            floorPercent: number | null;
+            /** 抵扣比例（%） */
+            ratePercent: number | null;
+            /**
+             * 兑付日期
+             * Format: date
+             */
+            paidOn: string | null;
+            /** 兑付人 */
+            paidBy: string | null;
+            /** 旧机销售单 */
+            oldSaleId: string | null;
+            oldSaleId_dictText: string | null;
+            /** 新机销售单 */
+            newSaleId: string | null;
+            newSaleId_dictText: string | null;
+            /** 申请原因 */
+            reason: string | null;
+            /** 旧机照片 */
             photos: string[];
             photos_files: components["schemas"]["Attachment"][];
             photos_dictText: string | null;
@@ -1130,6 +1623,29 @@ export interface components {
             /** Format: uint64 */
             cacheMisses: number;
         };
+        NetSales: {
+            begin: string;
+            end: string;
+            /**
+             * Format: int64
+             * @description Clean sales dated in the span, whether or not they were reversed later.
+             */
+            sold: number;
+            /**
+             * Format: int64
+             * @description Reversals in the span, of clean sales of any date.
+             */
+            reversed: number;
+            /** Format: int64 */
+            net: number;
+            /** Format: int64 */
+            netFen: number;
+            /**
+             * Format: int64
+             * @description Sales dated in the span that wait to be vetted.
+             */
+            flagged: number;
+        };
         NodeFacts: {
             hostName: string | null;
             os: string | null;
@@ -1322,6 +1838,12 @@ export interface components {
             /** @description For those who forgot that too. */
             username: string;
         };
+        PatrolItem: {
+            id: string;
+            name: string;
+            guidance: string | null;
+            critical: boolean;
+        };
         PermissionNode: {
             key: string;
             value: string;
@@ -1348,6 +1870,8 @@ export interface components {
             auth: components["schemas"]["Button"][];
             allAuth: components["schemas"]["Button"][];
             roleCodes: string[];
+            /** @description The pages that others may open, so that a client can tell "forbidden" from "no such page". */
+            withheldPaths: string[];
         };
         /** @description Enough to pick a user by, for pages that may not show more. */
         Person: {
@@ -1652,6 +2176,19 @@ export interface components {
             value: string;
             label: string;
         };
+        SalePreview: {
+            sn: string;
+            modelCode: string;
+            model: string;
+            /** Format: int64 */
+            listPriceFen: number;
+            /** @description The dealer that would sell it; null for headquarters. */
+            dealer: string | null;
+            warrantyEndsOn: string;
+            keyPartsEndOn: string;
+            /** @description What it would be flagged for, as people read it. */
+            flags: string[];
+        };
         SavedQuery: {
             name: string;
             superQueryParams: string;
@@ -1900,14 +2437,14 @@ export interface components {
             /** 所属经销商 */
             dealerId: string | null;
             dealerId_dictText: string | null;
-            /** 密钥末尾 */
-            hint: string | null;
             /**
              * 状态
              * @description active 有效, expired 已过期, revoked 已吊销
              */
             status: string | null;
             status_dictText: string | null;
+            /** 密钥末尾 */
+            hint: string | null;
             /** 到期时间 */
             expiresAt: string;
             /** 最近使用 */
@@ -2492,12 +3029,12 @@ export interface components {
              */
             term: string | null;
             term_dictText: string | null;
-            /** 主题色 */
-            primaryColor: string | null;
             /** 开始时间 */
             beginDate: string | null;
             /** 到期时间 */
             endDate: string | null;
+            /** 主题色 */
+            primaryColor: string | null;
             /** 版权信息 */
             copyright: string | null;
             /** 备案号 */
@@ -2696,6 +3233,358 @@ export interface components {
             /** Format: int64 */
             databaseBytes: number;
         };
+        TerminalActivityRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 活动名称 */
+            name: string;
+            /**
+             * 状态
+             * @description draft 待审批, approved 已批准, reported 待结算, settled 已结算, rejected 已驳回, cancelled 已取消
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 经销商 */
+            dealerId: string;
+            dealerId_dictText: string | null;
+            /** 参与终端 */
+            terminalIds: string[];
+            terminalIds_dictText: string | null;
+            /**
+             * 开始日期
+             * Format: date
+             */
+            startsOn: string;
+            /**
+             * 结束日期
+             * Format: date
+             */
+            endsOn: string;
+            /** 预算 */
+            budgetFen: number;
+            /** 活动方案 */
+            plan: string | null;
+            /** 实际花费 */
+            spendFen: number | null;
+            /** 活动效果 */
+            outcome: string | null;
+            /** 照片 */
+            photos: string[];
+            photos_files: components["schemas"]["Attachment"][];
+            photos_dictText: string | null;
+            /** 结算金额 */
+            settledFen: number | null;
+            /**
+             * 结算日期
+             * Format: date
+             */
+            settledOn: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        TerminalAssessmentRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 终端 */
+            terminalId: string;
+            terminalId_dictText: string | null;
+            /** 月份 */
+            month: string;
+            /**
+             * 状态
+             * @description draft 待发布, published 已发布
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 总分 */
+            score: number | null;
+            /**
+             * 等级
+             * @description A A, B B, C C, D D
+             */
+            grade: string | null;
+            grade_dictText: string | null;
+            /** 计分项 */
+            basis: string | null;
+            /** 巡检均分 */
+            patrolScore: number | null;
+            /** 巡检次数 */
+            patrolCount: number | null;
+            /** 评语 */
+            comment: string | null;
+            /** 经销商 */
+            dealerId: string | null;
+            dealerId_dictText: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        TerminalFeedbackRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 终端 */
+            terminalId: string;
+            terminalId_dictText: string | null;
+            /**
+             * 状态
+             * @description new 待回复, replied 已回复, closed 已关闭
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /**
+             * 主题
+             * @description machine 机器使用, taste 口味与原料, service 服务, price 价格与政策, other 其他
+             */
+            topic: string;
+            topic_dictText: string | null;
+            /** 机器编号 */
+            sn: string | null;
+            sn_dictText: string | null;
+            /** 内容 */
+            content: string;
+            /** 照片 */
+            photos: string[];
+            photos_files: components["schemas"]["Attachment"][];
+            photos_dictText: string | null;
+            /** 回复 */
+            reply: string | null;
+            /** 追问 */
+            followUp: string | null;
+            /** 经销商 */
+            dealerId: string | null;
+            dealerId_dictText: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        TerminalLicenceRow: {
+            id: string;
+            version: number;
+            /** 证照编号 */
+            number: string;
+            /**
+             * 类型
+             * @description business 营业执照, food 食品经营许可证, health 健康证, other 其他证照
+             */
+            kind: string;
+            kind_dictText: string | null;
+            /** 终端 */
+            terminalId: string;
+            terminalId_dictText: string | null;
+            /**
+             * 有效期至
+             * Format: date
+             */
+            expiresOn: string | null;
+            /**
+             * 有效性
+             * @description valid 有效, expiring 即将到期, expired 已过期
+             */
+            validity: string | null;
+            validity_dictText: string | null;
+            /** 照片或扫描件 */
+            scans: string[];
+            scans_files: components["schemas"]["Attachment"][];
+            scans_dictText: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        TerminalMarketRow: {
+            id: string;
+            version: number;
+            /** 门店名称 */
+            name: string;
+            /**
+             * 状态
+             * @description lead 线索, trial 试用中, won 已成交, lost 已流失
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 所在地区 */
+            districtCode: string;
+            districtCode_dictText: string | null;
+            /** 地址 */
+            address: string;
+            /** 联系人 */
+            contact: string | null;
+            /** 电话 */
+            phone: string;
+            /** 经销商 */
+            dealerId: string | null;
+            dealerId_dictText: string | null;
+            /** 下一步 */
+            nextStep: string | null;
+            /**
+             * 下次跟进
+             * Format: date
+             */
+            nextStepOn: string | null;
+            /** 跟进人 */
+            ownerId: string | null;
+            ownerId_dictText: string | null;
+            /** 在用品牌 */
+            rivalBrand: string | null;
+            /** 逾期未跟进 */
+            overdue: boolean | null;
+            /** 最新进展 */
+            progress: string | null;
+            /** 流失原因 */
+            lostReason: string | null;
+            /** 成交终端 */
+            terminalId: string | null;
+            terminalId_dictText: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        TerminalPatrolEngineerRow: {
+            id: string;
+            version: number;
+            /** 姓名 */
+            realname: string | null;
+            /** 账号 */
+            username: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            actions: string[];
+        };
+        TerminalPatrolItemRow: {
+            id: string;
+            version: number;
+            /** 项目 */
+            name: string;
+            /** 合格标准 */
+            guidance: string | null;
+            /** 关键项 */
+            critical: boolean | null;
+            /** 顺序 */
+            sort: number | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        TerminalPatrolRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 终端 */
+            terminalId: string;
+            terminalId_dictText: string | null;
+            /**
+             * 状态
+             * @description due 待巡检, done 已完成, cancelled 已取消
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /**
+             * 提醒
+             * @description overdue 已逾期, critical 关键项不合格
+             */
+            flag: string | null;
+            flag_dictText: string | null;
+            /**
+             * 应检日期
+             * Format: date
+             */
+            dueOn: string;
+            /** 得分 */
+            score: number | null;
+            /** 工程师 */
+            engineerId: string | null;
+            engineerId_dictText: string | null;
+            /** 事由 */
+            reason: string | null;
+            /**
+             * 完成日期
+             * Format: date
+             */
+            doneOn: string | null;
+            /** 不合格的关键项 */
+            criticalFailures: string | null;
+            /** 检查结果 */
+            results: {
+                /** 项目 */
+                name?: string | null;
+                /** 关键项 */
+                critical?: boolean | null;
+                /**
+                 * 结果
+                 * @description pass 合格, fail 不合格, skip 不适用
+                 */
+                result?: string;
+                /** 说明 */
+                note?: string | null;
+            }[];
+            /** 巡检小结 */
+            notes: string | null;
+            /** 照片 */
+            photos: string[];
+            photos_files: components["schemas"]["Attachment"][];
+            photos_dictText: string | null;
+            /** 待检机器 */
+            sns: string[];
+            /** 经销商 */
+            dealerId: string | null;
+            dealerId_dictText: string | null;
+            /** 地址 */
+            address: string | null;
+            /** 门店电话 */
+            phone: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
         TerminalRow: {
             id: string;
             version: number;
@@ -2714,9 +3603,40 @@ export interface components {
             address: string;
             /** 电话 */
             phone: string;
+            /** 联系人 */
+            contact: string | null;
             /** 经销商 */
             dealerId: string | null;
             dealerId_dictText: string | null;
+            /** 连锁 */
+            chainId: string | null;
+            chainId_dictText: string | null;
+            /** 渠道 */
+            channelId: string | null;
+            channelId_dictText: string | null;
+            /** 所在区域 */
+            areaId: string | null;
+            areaId_dictText: string | null;
+            /** 月目标杯量 */
+            monthlyCupTarget: number | null;
+            /** 机器数 */
+            machineCount: number | null;
+            /**
+             * 证照
+             * @description valid 有效, expiring 即将到期, expired 已过期
+             */
+            licenceValidity: string | null;
+            licenceValidity_dictText: string | null;
+            /** 门店照片 */
+            photos: string[];
+            photos_files: components["schemas"]["Attachment"][];
+            photos_dictText: string | null;
+            /** 备注 */
+            remark: string | null;
+            /** 纬度 */
+            latitude: number | null;
+            /** 经度 */
+            longitude: number | null;
             /** 创建人 */
             createBy: string | null;
             /** 创建时间 */
@@ -2726,6 +3646,146 @@ export interface components {
             /** 修改时间 */
             updateTime: string | null;
             actions: string[];
+        };
+        TerminalTourRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 终端 */
+            terminalId: string;
+            terminalId_dictText: string | null;
+            /**
+             * 状态
+             * @description planned 待巡店, visited 已到店, missed 未到店, cancelled 已取消
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /**
+             * 计划日期
+             * Format: date
+             */
+            plannedOn: string;
+            /**
+             * 签到位置
+             * @description near 在门店附近, far 远离门店, unlocated 未提供位置, unmapped 门店无坐标
+             */
+            presence: string | null;
+            presence_dictText: string | null;
+            /** 巡店人 */
+            visitorId: string | null;
+            visitorId_dictText: string | null;
+            /** 目的 */
+            purpose: string | null;
+            /** 签到时间 */
+            visitedAt: string | null;
+            /** 距门店（米） */
+            distance: number | null;
+            /** 签到范围（米） */
+            radius: number | null;
+            /** 经销商 */
+            dealerId: string | null;
+            dealerId_dictText: string | null;
+            /** 地址 */
+            address: string | null;
+            /** 门店电话 */
+            phone: string | null;
+            /** 巡店记录 */
+            notes: string | null;
+            /** 照片 */
+            photos: string[];
+            photos_files: components["schemas"]["Attachment"][];
+            photos_dictText: string | null;
+            /** 纬度 */
+            latitude: number | null;
+            /** 经度 */
+            longitude: number | null;
+            /** 定位误差（米） */
+            accuracy: number | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        TerminalTransferRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /**
+             * 类型
+             * @description shop 终端换经销商, machine 机器换终端
+             */
+            kind: string;
+            kind_dictText: string | null;
+            /**
+             * 状态
+             * @description requested 待接收, accepted 待审批, done 已完成, rejected 已驳回, cancelled 已撤销
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 终端 */
+            terminalId: string | null;
+            terminalId_dictText: string | null;
+            /** 机器编号 */
+            sn: string | null;
+            sn_dictText: string | null;
+            /** 转出方 */
+            fromDealerId: string | null;
+            fromDealerId_dictText: string | null;
+            /** 转入方 */
+            toDealer: string | null;
+            toDealer_dictText: string | null;
+            /** 转入终端 */
+            toTerminalId: string | null;
+            toTerminalId_dictText: string | null;
+            /** 终端地址 */
+            address: string | null;
+            /** 随店机器 */
+            sns: string[];
+            /** 转移原因 */
+            reason: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        /** @description The credit, with every step on the way to it. */
+        TradeInWorking: {
+            /** @description An opening sale may have none, and then earns the floor. */
+            oldSoldOn: string | null;
+            /** Format: int64 */
+            oldPriceFen: number;
+            /** Format: int64 */
+            newPriceFen: number;
+            /** Format: int64 */
+            monthlyPercent: number;
+            /** Format: int64 */
+            floorPercent: number;
+            pricedOn: string;
+            /** Format: int64 */
+            fullMonths: number | null;
+            /** Format: int64 */
+            ratePercent: number;
+            /**
+             * Format: int64
+             * @description The old price at that rate, before the new price caps it.
+             */
+            worthFen: number;
+            /** Format: int64 */
+            creditFen: number;
+            /** Format: int64 */
+            payableFen: number;
         };
         TrafficReport: {
             /** @description Newest first. */

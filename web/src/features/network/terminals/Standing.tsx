@@ -59,9 +59,13 @@ function Tile({ shop, path, latest }: { shop: Row; path: string; latest: Latest 
       <Typography.Text type="secondary">{latest.label}</Typography.Text>
       {error && <Problem>{error.message}</Problem>}
       {data && !row && <Typography.Text type="secondary">暂无</Typography.Text>}
-      {row && <Link to={`${path}?open=${row.id}`}>{latest.headline(row)}</Link>}
+      {row && (
+        <Link className={styles.headline} to={`${path}?open=${row.id}`}>
+          {latest.headline(row)}
+        </Link>
+      )}
       {row && resource && (
-        <div>
+        <div className={styles.notes}>
           {latest.notes.map((name) => (
             <span key={name}>
               <Cell resource={resource} row={row} name={name} />
