@@ -1,10 +1,20 @@
-//! What the business sells: machine models and their parts.
+//! What the business sells and buys: machine models, parts and food, with their suppliers and lots.
 
+mod boms;
+mod fault_codes;
+mod food;
+pub mod lots;
+mod materials;
 mod models;
 mod parts;
+mod quality_reports;
+pub mod suppliers;
 
 use kernel::{Folder, Module, migration};
 use resource::{Area, Dictionary, Entry, Resource, RowCommand, Verb};
+
+pub use crate::fault_codes::SEVERITY;
+pub use crate::materials::MATERIAL_KIND;
 
 pub const FOLDER: Folder = Folder { path: "/product", title: "产品目录", icon: "appstore", sort: 30 };
 
@@ -15,7 +25,7 @@ pub static MASTER_STATUS: Dictionary = Dictionary {
 
 pub fn area() -> Area {
     Area {
-        resources: vec![models::resource(), parts::resource()],
+        resources: vec![models::resource(), boms::resource(), parts::resource(), food::resource(), suppliers::resource(), lots::resource(), materials::resource(), quality_reports::resource(), fault_codes::resource()],
         module: Module { migrations: vec![migration!("0004_catalog")], ..Module::default() },
     }
 }
