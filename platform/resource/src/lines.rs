@@ -40,6 +40,13 @@ pub fn line_refusal(field: &Field, place: usize, message: &str) -> Error {
     refusal(field, &format!("第 {} 行：{message}", place + 1))
 }
 
+impl Resource {
+    /// [`line_refusal`] for its own field of this name.
+    pub fn line_refusal(&self, name: &str, place: usize, message: &str) -> Error {
+        line_refusal(self.field(name).unwrap_or_else(|| panic!("{} declares {name}", self.base())), place, message)
+    }
+}
+
 pub(crate) fn parse(context: &Context, field: &Field, table: &'static LineTable, params: &Params) -> Result<Value> {
     let given: Vec<Params> = params.get(&field.name).map_err(|_| refusal(field, "的格式不正确"))?.unwrap_or_default();
     if given.len() > MAX_LINES {

@@ -146,6 +146,11 @@ impl Value {
         self.as_int().map(Id)
     }
 
+    /// The id in a link that is required and resolved. Panics on anything else.
+    pub fn linked(&self) -> Id {
+        self.as_id().expect("a required link has an id")
+    }
+
     pub fn lines(&self) -> &[Line] {
         if let Self::Lines(lines) = self { lines } else { &[] }
     }

@@ -21,7 +21,11 @@ pub(crate) fn resource() -> Resource {
     Resource::new(page, "物料清单", "bom", Scope::SHARED)
         .fields([
             Field::code("name", "版本").read_only().searchable(),
-            Field::link_by_code("model_id", "机型", "product/machine").named("modelCode").required().filter().tab_in_target("物料清单"),
+            Field::link_by_code("model_id", "机型", "product/machine")
+                .named("modelCode")
+                .required()
+                .filter()
+                .tab_in_target("物料清单"),
             Field::status(&BOM_STATUS),
             Field::integer("part_count", "配件种数").computed("SELECT count(*) FROM bom_line WHERE bom_id = t.id"),
             Field::lines("lines", "用料", ("bom_line", "bom_id"), lines).required(),
@@ -30,7 +34,12 @@ pub(crate) fn resource() -> Resource {
         .verbs([Verb::Add, Verb::Delete, Verb::Export])
         .add_title("发布新版本")
         .writer(Versions)
-        .command(RowCommand::new("restore", "恢复为现行", restore).from(&["superseded"]).confirm("此后下达的生产订单将使用这个版本，已下达的不受影响。").one_at_a_time())
+        .command(
+            RowCommand::new("restore", "恢复为现行", restore)
+                .from(&["superseded"])
+                .confirm("此后下达的生产订单将使用这个版本，已下达的不受影响。")
+                .one_at_a_time(),
+        )
         .empty_hint("为机型发布物料清单（BOM）后，才能下达生产订单。")
 }
 
@@ -41,7 +50,12 @@ impl Writer for Versions {
     async fn add(&self, op: &mut Op, resource: &'static Resource, values: &Values) -> Result<Id> {
         let code = supersede(op, resource, values.value("modelCode").as_id()).await?;
         let revision = *resource::next_serials(op, &format!("bom:{code}"), 1).await?.end();
-        table::insert_one(op, resource, &values.clone().with(resource, [("name", format!("{code} V{revision}").into())])).await
+        table::insert_one(
+            op,
+            resource,
+            &values.clone().with(resource, [("name", format!("{code} V{revision}").into())]),
+        )
+        .await
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the business sells and buys: machine models, parts and food, with their suppliers and lots.
 
 mod boms;
+pub mod credit_code;
 mod fault_codes;
 mod food;
 pub mod lots;
@@ -25,7 +26,17 @@ pub static MASTER_STATUS: Dictionary = Dictionary {
 
 pub fn area() -> Area {
     Area {
-        resources: vec![models::resource(), boms::resource(), parts::resource(), food::resource(), suppliers::resource(), lots::resource(), materials::resource(), quality_reports::resource(), fault_codes::resource()],
+        resources: vec![
+            models::resource(),
+            boms::resource(),
+            parts::resource(),
+            food::resource(),
+            suppliers::resource(),
+            lots::resource(),
+            materials::resource(),
+            quality_reports::resource(),
+            fault_codes::resource(),
+        ],
         module: Module { migrations: vec![migration!("0004_catalog")], ..Module::default() },
     }
 }

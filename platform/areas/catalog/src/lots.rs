@@ -29,7 +29,9 @@ pub(crate) fn resource() -> Resource {
             Field::code("supplier_lot", "厂家批号").read_only().searchable().unlisted(),
             Field::date("made_on", "生产日期").read_only(),
             Field::date("expires_on", "到期日").read_only().filter(),
-            Field::money("cost_fen", "采购成本").guarded("product/lot:cost").help("每个单位的成本。入库时取自配件或食品"),
+            Field::money("cost_fen", "采购成本")
+                .guarded("product/lot:cost")
+                .help("每个单位的成本。入库时取自配件或食品"),
             Field::id("part_id", "配件").read_only(),
             Field::id("food_id", "食品").read_only(),
         ])
@@ -73,7 +75,6 @@ pub async fn void(op: &mut Op, lot: Id) -> Result<()> {
     quality_reports::cancel_pending(op, lot).await?;
     set_status(op, lot, "入库冲销", "voided").await
 }
-
 
 pub(crate) async fn set_status(op: &mut Op, lot: Id, action: &str, status: &str) -> Result<()> {
     let row = resource::lock(op, Resources::of(op).get(BASE), lot).await?;

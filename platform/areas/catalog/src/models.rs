@@ -37,8 +37,14 @@ pub(crate) fn resource() -> Resource {
             Field::text("name", "名称").required().searchable().aliases(&["机型名称", "产品名称"]),
             Field::choices("categories", "饮品类别", &DRINK_CATEGORY).extensible().filter(),
             Field::money("price_fen", "售价").required().aliases(&["价格", "单价"]),
-            Field::integer("warranty_months", "整机保修月数").default_setting(&WARRANTY_MONTHS).range(0, 240).help(FROM_SETTINGS),
-            Field::integer("key_parts_months", "关键件保修月数").default_setting(&KEY_PARTS_MONTHS).range(0, 240).help(FROM_SETTINGS),
+            Field::integer("warranty_months", "整机保修月数")
+                .default_setting(&WARRANTY_MONTHS)
+                .range(0, 240)
+                .help(FROM_SETTINGS),
+            Field::integer("key_parts_months", "关键件保修月数")
+                .default_setting(&KEY_PARTS_MONTHS)
+                .range(0, 240)
+                .help(FROM_SETTINGS),
             Field::text("hardware_revision", "硬件版本").max_length(32),
             Field::decimal("earth_limit", "接地电阻上限(Ω)").unlisted().help(FROM_SETTINGS),
             Field::decimal("insulation_limit", "绝缘电阻下限(MΩ)").unlisted().help(FROM_SETTINGS),

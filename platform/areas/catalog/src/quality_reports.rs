@@ -3,7 +3,8 @@
 use async_trait::async_trait;
 use kernel::{Error, Id, Op, Page, Result};
 use resource::{
-    Dictionary, Entry, Field, FileRule, Line, Resource, Resources, RowCommand, RowIn, Scope, Values, Verb, Writer, table,
+    Dictionary, Entry, Field, FileRule, Line, Resource, Resources, RowCommand, RowIn, Scope, Values, Verb, Writer,
+    table,
 };
 
 use crate::{FOLDER, lots};
@@ -32,7 +33,7 @@ fn readings() -> Field {
 }
 
 pub(crate) fn resource() -> Resource {
-    let page = Page::new(BASE, "质检报告", FOLDER, "/product/quality-report").component("materials/QualityReports");
+    let page = Page::new(BASE, "质检报告", FOLDER, "/product/quality-report");
     let sample_size = Field::integer("sample_size", "抽样数").range(1, 1_000_000);
     let files = Field::files("files", "报告附件", FileRule::ANY.megabytes(20));
     let remark = Field::long_text("remark", "检验说明");
@@ -49,8 +50,13 @@ pub(crate) fn resource() -> Resource {
         .fields([
             lot.tab_in_target("质检报告").help("复检期间，这个批次不能领用和发出"),
             Field::status(&REPORT_STATUS),
-            Field::link_by_code("material_id", "物料", "product/material").named("materialCode").computed("SELECT material_id FROM lot WHERE id = t.lot_id").unlisted(),
-            Field::link("supplier_id", "供应商", "product/supplier").computed("SELECT supplier_id FROM lot WHERE id = t.lot_id").filter(),
+            Field::link_by_code("material_id", "物料", "product/material")
+                .named("materialCode")
+                .computed("SELECT material_id FROM lot WHERE id = t.lot_id")
+                .unlisted(),
+            Field::link("supplier_id", "供应商", "product/supplier")
+                .computed("SELECT supplier_id FROM lot WHERE id = t.lot_id")
+                .filter(),
             Field::text("reason", "送检原因").required().searchable(),
             sample_size.read_only(),
             Field::text("inspector", "检验员").read_only().searchable(),
@@ -79,7 +85,8 @@ pub(crate) async fn cancel_pending(op: &mut Op, lot: Id) -> Result<()> {
 }
 
 async fn lock_pending(op: &mut Op, lot: Id) -> Result<Option<Id>> {
-    let pending = sqlx::query_scalar("SELECT id FROM quality_report WHERE lot_id = $1 AND status = 'pending' FOR NO KEY UPDATE");
+    let pending =
+        sqlx::query_scalar("SELECT id FROM quality_report WHERE lot_id = $1 AND status = 'pending' FOR NO KEY UPDATE");
     Ok(pending.bind(lot).fetch_optional(op.db()).await?)
 }
 
@@ -135,7 +142,8 @@ fn has_passed(line: &Line) -> bool {
 
 /// An inspector may fail a lot for what no reading shows, but may not pass one against its readings.
 fn conclude(given: Option<&str>, readings: &[Line]) -> Result<&'static str> {
-    let outside: Vec<_> = readings.iter().filter(|line| !has_passed(line)).filter_map(|line| line.value("item").as_text()).collect();
+    let outside: Vec<_> =
+        readings.iter().filter(|line| !has_passed(line)).filter_map(|line| line.value("item").as_text()).collect();
     match given {
         None if readings.is_empty() => Err(Error::field("conclusion", "请选择结论，或录入检验数据")),
         Some("passed") if !outside.is_empty() => {

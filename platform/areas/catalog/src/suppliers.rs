@@ -2,7 +2,7 @@ use chrono::NaiveDate;
 use kernel::{Error, Id, Op, Page, Result};
 use resource::{Dictionary, Entry, Field, FileRule, LinkTable, Resource, RowCommand, Scope, Verb};
 
-use crate::FOLDER;
+use crate::{FOLDER, credit_code};
 
 static SUPPLIER_STATUS: Dictionary = Dictionary {
     code: "supplier_status",
@@ -29,14 +29,22 @@ pub(crate) fn resource() -> Resource {
     Resource::new(page, "供应商", "supplier", Scope::SHARED)
         .fields([
             Field::text("name", "名称").required().unique().searchable().aliases(&["供应商名称", "供应商"]),
-            Field::code("credit_code", "统一社会信用代码").unique().searchable().check(check_credit_code).aliases(&["信用代码", "税号"]),
+            Field::code("credit_code", "统一社会信用代码")
+                .unique()
+                .searchable()
+                .check(credit_code::check)
+                .aliases(&["信用代码", "税号"]),
             Field::status(&SUPPLIER_STATUS),
-            Field::date("licence_ends_on", "许可证有效期至").help("过期后不能再入库。长期有效的不填").aliases(&["许可证到期日", "证照有效期"]),
+            Field::date("licence_ends_on", "许可证有效期至")
+                .help("过期后不能再入库。长期有效的不填")
+                .aliases(&["许可证到期日", "证照有效期"]),
             Field::choice("licence", "许可证", &LICENCE).computed(LICENCE_STATE).filter(),
             Field::text("contact", "联系人").searchable().max_length(64),
             Field::code("phone", "电话").searchable().max_length(32).aliases(&["联系电话"]),
             Field::links("part_ids", "供应的配件", "product/part", PARTS).unlisted(),
-            Field::links("food_ids", "供应的食品", "product/food", FOOD).unlisted().help("配件和食品都不填则不限；填了则只能入库所列的"),
+            Field::links("food_ids", "供应的食品", "product/food", FOOD)
+                .unlisted()
+                .help("配件和食品都不填则不限；填了则只能入库所列的"),
             Field::files("documents", "证照", FileRule::ANY.megabytes(20)).unlisted(),
             Field::long_text("remark", "备注").unlisted(),
         ])
@@ -51,11 +59,6 @@ pub(crate) fn resource() -> Resource {
         )
         .command(RowCommand::transition("unblock", "解冻", "active").from(&["blocked"]))
         .empty_hint("添加供应商后，才能登记采购入库。")
-}
-
-fn check_credit_code(code: &str) -> Result<(), &'static str> {
-    let fits = code.len() == 18 && code.bytes().all(|sign| sign.is_ascii_alphanumeric());
-    if fits { Ok(()) } else { Err("应为 18 位数字或字母") }
 }
 
 /// A supplier that may deliver today.

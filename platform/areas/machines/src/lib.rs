@@ -1,8 +1,12 @@
 //! Machines, each followed by its serial number.
 
+mod balance_sheet;
 pub mod custody;
 mod identifiers;
 mod machines;
+pub mod materials;
+mod period;
+mod production;
 pub mod sales;
 mod search;
 mod stock;
@@ -18,7 +22,15 @@ const FOLDER: Folder = Folder { path: "/machine", title: "机器", icon: "coffee
 const STOCK: Folder = Folder { path: "/stock", title: "仓储", icon: "inbox", sort: 25 };
 
 pub fn areas() -> Vec<Area> {
-    vec![register(), search::area(), sales::area(), stock::area(), transfers::area()]
+    vec![
+        register(),
+        search::area(),
+        sales::area(),
+        stock::area(),
+        transfers::area(),
+        materials::area(),
+        production::area(),
+    ]
 }
 
 fn register() -> Area {

@@ -6,6 +6,9 @@ use crate::STOCK;
 const MACHINES: &str = "SELECT count(*) FROM machine WHERE warehouse_id = t.id";
 const IS_EMPTY: &str = "NOT EXISTS (SELECT FROM machine WHERE warehouse_id = t.id) AND NOT EXISTS \
                         (SELECT FROM stock_document WHERE warehouse_id = t.id AND status IN ('shipped', 'short', 'pending'))";
+const HAS_NO_MATERIALS: &str = "NOT EXISTS (SELECT FROM material_stock WHERE warehouse_id = t.id AND quantity > 0)";
+const FEEDS_NO_ORDER: &str = "NOT EXISTS (SELECT FROM production_order o JOIN machine m ON m.production_order_id = o.id \
+                              WHERE o.warehouse_id = t.id AND o.status = 'released' AND m.status = 'planned')";
 
 pub(crate) fn resource() -> Resource {
     let page = Page::new("machine/warehouse", "仓库", STOCK, "/machine/warehouse");
@@ -28,7 +31,13 @@ pub(crate) fn resource() -> Resource {
                 .only_if("NOT t.is_default", "已是默认仓库")
                 .one_at_a_time(),
         )
-        .command(disable.only_if("NOT t.is_default", "是默认仓库").only_if(IS_EMPTY, "还有机器或未完结的单据"))
+        .command(
+            disable
+                .only_if("NOT t.is_default", "是默认仓库")
+                .only_if(IS_EMPTY, "还有机器或未完结的单据")
+                .only_if(HAS_NO_MATERIALS, "还有配件或食品")
+                .only_if(FEEDS_NO_ORDER, "还有生产订单要从这里领料"),
+        )
         .command(RowCommand::transition("enable", "启用", "active").from(&["disabled"]))
         .deletable_if("NOT t.is_default", "是默认仓库")
         .selectable_where("t.status = 'active'")

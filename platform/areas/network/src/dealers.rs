@@ -2,7 +2,7 @@ use kernel::{Error, Id, Op, Page, Result};
 use resource::{Dictionary, Entry, Field, FileRule, LinkTable, Resource, RowCommand, RowIn, Rule, Scope, Verb, table};
 
 use crate::contracts::{self, ContractWriter};
-use crate::{FOLDER, contacts, credit_code};
+use crate::{FOLDER, contacts};
 
 static DEALER_STATUS: Dictionary = Dictionary {
     code: "dealer_status",
@@ -34,7 +34,7 @@ pub(crate) fn resource() -> Resource {
         Field::code("credit_code", "统一社会信用代码")
             .unique()
             .unlisted()
-            .check(credit_code::check)
+            .check(catalog::credit_code::check)
             .aliases(&["信用代码", "税号"]),
         contacts::person().unlisted(),
         contacts::phone().searchable().unlisted(),
@@ -82,10 +82,11 @@ pub(crate) fn resource() -> Resource {
 async fn end(op: &mut Op, RowIn { row, .. }: RowIn) -> Result<Id> {
     let held = sqlx::query_as(
         "SELECT (SELECT count(*) FROM machine WHERE dealer_id = $1 AND terminal_id IS NULL),
-                (SELECT count(*) FROM terminal WHERE dealer_id = $1 AND status <> 'closed')",
+                (SELECT count(*) FROM terminal WHERE dealer_id = $1 AND status <> 'closed'),
+                (SELECT count(*) FROM material_stock WHERE dealer_id = $1 AND quantity > 0)",
     );
-    let (machines, terminals): (i64, i64) = held.bind(row.id).fetch_one(op.db()).await?;
-    let held = [(machines, "台库存或在途的机器"), (terminals, "家未关闭的终端")];
+    let (machines, terminals, lots): (i64, i64, i64) = held.bind(row.id).fetch_one(op.db()).await?;
+    let held = [(machines, "台库存或在途的机器"), (terminals, "家未关闭的终端"), (lots, "批配件或食品")];
     let held: Vec<_> =
         held.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")).collect();
     if !held.is_empty() {

@@ -5,7 +5,6 @@ mod chains;
 mod channels;
 mod contacts;
 mod contracts;
-mod credit_code;
 pub mod dealers;
 mod draft;
 mod sales_areas;

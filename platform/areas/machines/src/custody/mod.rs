@@ -194,5 +194,8 @@ pub async fn move_to(op: &mut Op, machines: &[Machine], to: Place, cause: Cause<
         .bind(document.and_then(|row| row.text("no")))
         .execute(op.db())
         .await?;
-    Ok(())
+    // Several documents can take an order's last machine off the line.
+    let on_line = machines.iter().filter(|machine| matches!(machine.place, Place::Planned | Place::Built));
+    let leaving: Vec<_> = on_line.filter(|_| to != Place::Built).map(|machine| machine.id).collect();
+    if leaving.is_empty() { Ok(()) } else { crate::production::complete_orders_of(op, &leaving).await }
 }

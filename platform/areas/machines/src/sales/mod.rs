@@ -13,9 +13,7 @@ mod trade_in;
 mod vetting;
 pub mod warranty;
 
-use chrono::NaiveDate;
-use kernel::clock::parse_date;
-use kernel::{Audience, Endpoint, Error, Module, Result, migration};
+use kernel::{Audience, Endpoint, Module, migration};
 use resource::Area;
 
 pub use self::ending::{end, reverse};
@@ -45,11 +43,4 @@ pub(crate) fn area() -> Area {
         ],
         module: Module { migrations: vec![migration!("0018_sales")], endpoints: endpoints.into(), ..Module::default() },
     }
-}
-
-fn day(name: &str, text: Option<String>) -> Result<Option<NaiveDate>> {
-    let parse = |text: String| {
-        parse_date(&text).ok_or_else(|| Error::field(name, format!("「{text}」不是 2026-03-01 这样的日期")))
-    };
-    text.map(parse).transpose()
 }

@@ -1,12 +1,12 @@
 //! Net sales over a span of days.
 
-use chrono::Datelike;
-use kernel::{Endpoint, Error, Ids, Op, Result};
+use kernel::{Endpoint, Ids, Op, Result};
 use resource::{Binds, Resources, within_scope};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{BASE, day};
+use super::BASE;
+use crate::period::Period;
 
 #[derive(Deserialize, JsonSchema)]
 struct NetSalesIn {
@@ -38,11 +38,7 @@ pub(super) fn endpoint() -> Endpoint {
 }
 
 async fn summary(op: &mut Op, input: NetSalesIn) -> Result<NetSales> {
-    let end = day("day_end", input.day_end)?.unwrap_or_else(|| op.clock.today());
-    let begin = day("day_begin", input.day_begin)?.or(end.with_day(1)).unwrap_or(end);
-    if begin > end {
-        return Err(Error::field("day_begin", "开始日期不能晚于结束日期"));
-    }
+    let Period { first: begin, last: end } = Period::read(op, input.day_begin.as_deref(), input.day_end.as_deref())?;
     let mut binds = Binds::default();
     let mut reached = within_scope(op, Resources::current(op), &mut binds);
     if let Some(Ids(dealers)) = input.dealers {

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::warranty::{Terms, Warranty};
-use super::{BASE, Origin, day, vetting};
+use super::{BASE, Origin, vetting};
 use crate::custody::{self, Cause, Machine, Place, Site};
 
 pub(super) const TITLE: &str = "登记销售";
@@ -199,7 +199,7 @@ pub(super) fn preview_endpoint() -> Endpoint {
 }
 
 async fn preview(op: &mut Op, input: PreviewIn) -> Result<SalePreview> {
-    let sold_on = day("soldOn", input.sold_on)?.unwrap_or_else(|| op.clock.today());
+    let sold_on = crate::period::day("soldOn", input.sold_on.as_deref())?.unwrap_or_else(|| op.clock.today());
     let machine = custody::find(op, "sn", &input.sn).await?;
     let terminal = match input.terminal_id {
         Some(id) => Some(find_terminal(op, id).await?),

@@ -4,6 +4,7 @@ mod documents;
 mod event;
 mod find;
 mod moves;
+mod production;
 
 use kernel::{Context, Endpoint, Method, Module, Page, Result};
 use resource::{Area, Resources, Row};
@@ -63,6 +64,7 @@ async fn life(context: &Context, input: LifeIn) -> Result<MachineLife> {
     });
     let mut events = moves::of(&mut op, &machine).await?;
     drop(op);
+    production::add(context, &found, &mut events).await?;
     documents::add(context, &found, &mut events).await?;
     events.sort_by_key(|event| std::cmp::Reverse(event.order()));
     Ok(MachineLife { machine, terminal, today: context.clock.today().to_string(), events })

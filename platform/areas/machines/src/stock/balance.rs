@@ -1,17 +1,15 @@
 //! Opening, in, out and closing for any span of days, summed from the machines' moves.
 
-use chrono::{Datelike, NaiveDate};
+use chrono::NaiveDate;
 use kernel::audit::Operation;
-use kernel::clock::parse_date;
-use kernel::files::{download_scratch, scratch_file};
-use kernel::{Context, Download, Endpoint, Error, Id, Method, Op, Page, Result};
+use kernel::{Context, Download, Endpoint, Id, Method, Op, Page, Result};
 use policies::RoleScope;
-use resource::{Binds, NO_DATA, Resources, XLSX, unwritable, within_scope};
+use resource::{Binds, Resources, within_scope};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use sheets::{ColumnKind, OutCell, OutColumn};
 
-use crate::STOCK;
+use crate::period::Period;
+use crate::{STOCK, balance_sheet};
 
 const TITLE: &str = "机器收发存";
 
@@ -65,19 +63,8 @@ struct MachineBalance {
     closing: i64,
 }
 
-fn day(name: &str, text: Option<String>) -> Result<Option<NaiveDate>> {
-    let parse = |text: String| {
-        parse_date(&text).ok_or_else(|| Error::field(name, format!("「{text}」不是 2026-03-01 这样的日期")))
-    };
-    text.map(parse).transpose()
-}
-
 async fn summary(op: &mut Op, span: Span) -> Result<MachineBalances> {
-    let end = day("day_end", span.day_end)?.unwrap_or_else(|| op.clock.today());
-    let begin = day("day_begin", span.day_begin)?.or(end.with_day(1)).unwrap_or(end);
-    if begin > end {
-        return Err(Error::field("day_begin", "开始日期不能晚于结束日期"));
-    }
+    let Period { first: begin, last: end } = Period::read(op, span.day_begin.as_deref(), span.day_end.as_deref())?;
     let mut binds = Binds::default();
     let (first, last) = (binds.add(begin), binds.add(end));
     let dealers = within_scope(op, Resources::of(op).get("dealer"), &mut binds);
@@ -108,33 +95,14 @@ async fn summary(op: &mut Op, span: Span) -> Result<MachineBalances> {
 async fn export(context: &Context, span: Span) -> Result<Download> {
     let mut op = context.open().await?;
     let MachineBalances { begin, end, rows, .. } = summary(&mut op, span).await?;
-    if rows.is_empty() {
-        return Err(Error::not_found(NO_DATA));
-    }
-    op.log_operation().await?;
-    drop(op);
-    let (title, by) = (format!("{TITLE} {begin} 至 {end}"), format!("导出人:{}", context.actor.realname));
-    let name = format!("{title}.xlsx");
-    let path = scratch_file()?;
-    let write = move || {
-        let headers = ["位置", "持有方", "机型编码", "机型", "期初", "入", "出", "期末"].into_iter().enumerate();
-        let columns = headers.map(|(place, header)| {
-            let kind = if place < 4 { ColumnKind::Text } else { ColumnKind::Integer };
-            OutColumn { header: header.into(), kind, note: None, choices: Vec::new() }
-        });
-        let mut sheet = sheets::Writer::new(&title, &by, columns.collect())?;
-        for row in rows {
-            let place = match row.place.as_str() {
-                "warehouse" => "仓库",
-                "in_transit" => "在途",
-                _ => "经销商",
-            };
-            let texts = [place.into(), row.holder, row.model_code, row.model].map(OutCell::Text);
-            sheet.push(
-                &[texts, [row.opening, row.incoming, row.outgoing, row.closing].map(OutCell::Integer)].concat(),
-            )?;
-        }
-        sheet.finish(&path).map(|()| path)
-    };
-    download_scratch(tokio::task::spawn_blocking(write).await?.map_err(unwritable)?, name, XLSX).await
+    let rows = rows.into_iter().map(|row| {
+        let place = match row.place.as_str() {
+            "warehouse" => "仓库",
+            "in_transit" => "在途",
+            _ => "经销商",
+        };
+        ([place.into(), row.holder, row.model_code, row.model], [row.opening, row.incoming, row.outgoing, row.closing])
+    });
+    let headers = ["位置", "持有方", "机型编码", "机型"];
+    balance_sheet::download(op, TITLE, Period { first: begin, last: end }, headers, rows.collect()).await
 }

@@ -6,16 +6,6 @@ const MACHINES: usize = 12;
 const DAYS: usize = 12;
 const DOCUMENTS_A_DAY: usize = 14;
 
-/// A fixed sequence, so that a failure repeats.
-struct Dice(u64);
-
-impl Dice {
-    fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        &items[(self.0 >> 33) as usize % items.len()]
-    }
-}
-
 /// How many machines each holder of stock has, by the machines' own rows.
 fn stock_of(machines: &[Value]) -> BTreeMap<String, i64> {
     let mut stock = BTreeMap::new();

@@ -1,5 +1,7 @@
 mod business;
 mod client;
+mod dice;
+mod factory;
 mod server;
 mod sheets;
 mod tenant;
@@ -10,6 +12,7 @@ pub use serde_json::{Value, json};
 
 pub use self::business::*;
 pub use self::client::{Client, Reply};
+pub use self::dice::Dice;
 pub use self::server::{Server, run_sql};
 pub use self::sheets::{imei, rows_of};
 pub use self::tenant::{PASSWORD, Tenant};
