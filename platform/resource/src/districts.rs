@@ -53,10 +53,41 @@ fn spellings(name: &str) -> impl Iterator<Item = &str> {
 
 /// Reads a code, or a name with as much of its province and city as tells it from others.
 pub(crate) fn find(given: &str) -> Result<&'static str, String> {
-    let text = sheets::fold(given).replace([' ', '/', '-', '>', '·'], "");
-    if let Some((code, _)) = NAMES.get_key_value(text.as_str()) {
-        return Ok(code);
+    match NAMES.get_key_value(tidy(given).as_str()) {
+        Some((code, _)) => Ok(code),
+        None => only(given, &named(given)),
     }
+}
+
+/// Divides an address that starts with its district into that district's code and the rest. `known` is a
+/// district that the address is said to be in, which settles a shared name.
+pub fn split_address<'a>(address: &'a str, known: Option<&str>) -> Result<Option<(&'static str, &'a str)>, String> {
+    let ends = address.char_indices().filter(|(_, last)| "省市区县旗州盟".contains(*last));
+    let ends: Vec<_> = ends.map(|(at, last)| at + last.len_utf8()).collect();
+    // The last name must be written in full, since 南京路 is not in 南京; nor is 中山市场 in 中山市.
+    for (start, rest) in ends.into_iter().rev().map(|end| address.split_at(end)) {
+        let mut found = named(start);
+        found.retain(|code| start.ends_with(NAMES[code]) && !rest.starts_with('场'));
+        let is_lone_name = found.iter().all(|code| start == NAMES[code]);
+        found.retain(|code| !is_lone_name || known.is_none_or(|known| overlap(known, code)));
+        if !found.is_empty() {
+            return Ok(Some((only(start, &found)?, rest.trim_start_matches([' ', ',', '，', '/', '-']))));
+        }
+    }
+    Ok(None)
+}
+
+/// Whether one of two districts is within the other.
+pub fn overlap(one: &str, other: &str) -> bool {
+    covers(one, other) || covers(other, one)
+}
+
+fn tidy(given: &str) -> String {
+    sheets::fold(given).replace([' ', '/', '-', '>', '·'], "")
+}
+
+fn named(given: &str) -> Vec<&'static str> {
+    let text = tidy(given);
     let mut found: Vec<&str> = Vec::new();
     for (above, name) in text.char_indices().map(|(at, _)| text.split_at(at)) {
         let named = BY_NAME.get(name).into_iter().flatten();
@@ -65,7 +96,11 @@ pub(crate) fn find(given: &str) -> Result<&'static str, String> {
     // 北京市 is both a province and its only city.
     found.sort_unstable();
     found.dedup_by_key(|code| path(code));
-    match found[..] {
+    found
+}
+
+fn only(given: &str, found: &[&'static str]) -> Result<&'static str, String> {
+    match found {
         [code] => Ok(code),
         [] => Err(format!("「{given}」不是现行的行政区划，请填写 浙江省杭州市西湖区 这样的名称或 6 位代码")),
         _ => {
@@ -112,6 +147,21 @@ mod tests {
     fn an_ambiguous_or_unknown_name_is_refused() {
         assert!(find("西湖区").unwrap_err().contains("江西省南昌市西湖区"));
         assert!(find("江苏省西湖区").is_err() && find("999999").is_err());
+    }
+
+    #[test]
+    fn an_address_gives_up_the_district_that_it_starts_with() {
+        for (address, known, expected) in [
+            ("浙江省 杭州市 西湖区 文三路小区 1 号", None, Some(("330106", "文三路小区 1 号"))),
+            ("东莞市长安镇", None, Some(("441900", "长安镇"))),
+            ("西湖区文三路", Some("330100"), Some(("330106", "文三路"))),
+            ("南京路 100 号", None, None),
+            ("中山市场 3 号", None, None),
+            ("西区 3 号楼", Some("330106"), None),
+        ] {
+            assert_eq!(split_address(address, known), Ok(expected), "{address}");
+        }
+        assert!(split_address("西湖区文三路", None).unwrap_err().contains("江西省南昌市西湖区"));
     }
 
     #[test]

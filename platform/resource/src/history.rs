@@ -102,6 +102,18 @@ pub async fn record_note(
     record(op, row.resource(), action, None, &[entry]).await
 }
 
+/// Records that something was done to many rows at once, without what it changed in each.
+pub async fn record_action(op: &mut Op, resource: &Resource, action: &str, ids: &[Id]) -> Result<()> {
+    let statement = format!(
+        "INSERT INTO row_change (resource, action, create_by, create_time, row_id, row_version, changes) \
+         SELECT $1, $2, $3, $4, id, version, '[]' FROM {} WHERE id = ANY($5)",
+        resource.table
+    );
+    let record = sqlx::query(sqlx::AssertSqlSafe(statement)).bind(resource.base()).bind(action);
+    record.bind(&op.actor.username).bind(op.now()).bind(ids).execute(op.db()).await?;
+    Ok(())
+}
+
 pub(crate) async fn record(
     op: &mut Op,
     resource: &Resource,

@@ -38,13 +38,13 @@ mod write;
 pub use built_in::BuiltIn;
 pub use commands::run_command;
 pub use declare::{
-    Dictionary, Entry, Field, FileRule, Kind, LineTable, LinkTable, Resource, RowCommand, RowIn, Rule, Scope, Verb,
-    Writer,
+    Dictionary, Entry, Field, FileRule, ImportCount, Kind, LineTable, LinkTable, Loaded, Loader, Resource, RowCommand,
+    RowIn, Rule, Scope, Verb, Writer,
 };
 pub use describe::{FieldDescription, FileLimits, describe_fields};
 pub use export::{NO_DATA, XLSX, check_export, export_to_upload, unwritable};
 pub use filter::data_rule;
-pub use history::{record_change, record_note};
+pub use history::{record_action, record_change, record_note};
 pub use input::parse_new;
 pub use lines::{Line, line_refusal};
 pub use links::resolve as resolve_links;
@@ -59,4 +59,4 @@ pub use tally::{Tally, count_by};
 pub use value::{Value, Values};
 pub use wording::{Choice, Wording};
 pub use workflow::{Messenger, News, holders};
-pub use write::{change, create, edit, insert, update};
+pub use write::{change, create, edit, insert, insert_all, update};

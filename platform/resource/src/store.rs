@@ -4,7 +4,7 @@
 use kernel::{Error, Id, Op, Result};
 
 use crate::sql::{Binds, within_scope};
-use crate::{Resource, Values, table};
+use crate::{Loaded, Resource, Values, table};
 
 pub(crate) async fn insert(op: &mut Op, resource: &'static Resource, rows: &[&Values]) -> Result<Vec<Id>> {
     let mut ids = Vec::new();
@@ -17,6 +17,17 @@ pub(crate) async fn insert(op: &mut Op, resource: &'static Resource, rows: &[&Va
         }
     }
     ensure_within_scope(op, resource, &ids).await.map(|()| ids)
+}
+
+/// [`insert`] for the new rows of a sheet.
+pub(crate) async fn load(op: &mut Op, resource: &'static Resource, rows: &[&Values]) -> Result<Vec<Loaded>> {
+    let Some(loader) = &resource.loader else {
+        return Ok(insert(op, resource, rows).await?.into_iter().map(Loaded::New).collect());
+    };
+    let loaded = loader.load(op, resource, rows).await?;
+    let ids: Vec<_> =
+        loaded.iter().filter_map(|row| if let Loaded::New(id) = row { Some(*id) } else { None }).collect();
+    ensure_within_scope(op, resource, &ids).await.map(|()| loaded)
 }
 
 pub(crate) async fn update(op: &mut Op, resource: &'static Resource, rows: &[(Id, &Values)]) -> Result<()> {
@@ -40,6 +51,9 @@ pub(crate) async fn delete(op: &mut Op, resource: &'static Resource, ids: &[Id])
 }
 
 pub(crate) async fn retract(op: &mut Op, resource: &'static Resource, ids: &[Id]) -> Result<()> {
+    if let Some(loader) = &resource.loader {
+        return loader.unload(op, resource, ids).await;
+    }
     let Some(writer) = &resource.writer else { return table::delete(op, resource, ids).await };
     for id in ids {
         writer.retract(op, resource, *id).await?;

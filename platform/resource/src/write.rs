@@ -26,6 +26,15 @@ pub async fn insert(op: &mut Op, resource: &'static Resource, action: &str, valu
     history::record_change(op, resource, action, None, id).await
 }
 
+/// [`insert`] by the thousand. Their history has only the action, and nobody is told of them.
+pub async fn insert_all(op: &mut Op, resource: &'static Resource, action: &str, rows: &[Values]) -> Result<Vec<Id>> {
+    if rows.is_empty() {
+        return Ok(Vec::new());
+    }
+    let ids = table::insert(op, resource, &rows.iter().collect::<Vec<_>>()).await?;
+    history::record_action(op, resource, action, &ids).await.map(|()| ids)
+}
+
 /// Sets fields of a locked row for its owner's code, outside the row's own commands, and records that.
 pub async fn change<const N: usize>(op: &mut Op, row: &Row, action: &str, values: [(&str, Value); N]) -> Result<Row> {
     table::update(op, row.resource(), &[(row.id, &Values::of(row.resource(), values))]).await?;

@@ -80,6 +80,8 @@ pub struct Field {
     pub(crate) listed: bool,
     pub(crate) api_only: bool,
     importable: Option<bool>,
+    pub(crate) once_a_sheet: bool,
+    pub(crate) detail_of: &'static [&'static str],
     pub(crate) extensible: bool,
     pub(crate) zero_is_none: bool,
     pub(crate) filter: bool,
@@ -131,6 +133,8 @@ impl Field {
             listed: !matches!(kind, Kind::Id | Kind::Lines(_)),
             api_only: false,
             importable: None,
+            once_a_sheet: false,
+            detail_of: &[],
             extensible: false,
             zero_is_none: false,
             filter: false,
@@ -246,6 +250,16 @@ impl Field {
     /// For a value that sheets give in another way than forms do. By default they take the same fields.
     pub fn importable(self, importable: bool) -> Self {
         Self { importable: Some(importable), ..self }
+    }
+
+    /// No two rows of one sheet may share a value, though a stored row may have it.
+    pub fn once_a_sheet(self) -> Self {
+        Self { once_a_sheet: true, ..self }
+    }
+
+    /// An import's default for it fills only the rows that give all of these fields.
+    pub fn detail_of(self, names: &'static [&'static str]) -> Self {
+        Self { detail_of: names, ..self }
     }
 
     /// Lets a tenant add choices of its own and disable any. Code must then expect values that it does not know.

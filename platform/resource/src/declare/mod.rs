@@ -4,6 +4,7 @@ mod command;
 mod dictionary;
 mod field;
 mod file_rule;
+mod loader;
 mod resource;
 mod scope;
 
@@ -12,5 +13,6 @@ pub use command::{RowCommand, RowIn};
 pub use dictionary::{Dictionary, Entry};
 pub use field::{Field, Kind, LineTable, LinkTable};
 pub use file_rule::FileRule;
+pub use loader::{ImportCount, Loaded, Loader};
 pub use resource::{Resource, Verb, Writer};
 pub use scope::{Rule, Scope};

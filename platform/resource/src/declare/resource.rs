@@ -1,7 +1,7 @@
 use async_trait::async_trait;
 use kernel::{Context, Endpoint, Id, Op, Page, Result};
 
-use super::{Field, Precondition, RowCommand, Rule, Scope};
+use super::{Field, Loader, Precondition, RowCommand, Rule, Scope};
 use crate::{Row, Values, table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +61,7 @@ pub struct Resource {
     pub(crate) verbs: Vec<(Verb, String)>,
     pub(crate) commands: Vec<RowCommand>,
     pub(crate) writer: Option<Box<dyn Writer>>,
+    pub(crate) loader: Option<Box<dyn Loader>>,
     pub(crate) add_endpoint: Option<fn() -> Endpoint>,
     pub(crate) find_endpoint: Option<fn() -> Endpoint>,
     pub(crate) editable: Precondition,
@@ -97,6 +98,7 @@ impl Resource {
             verbs: Vec::new(),
             commands: Vec::new(),
             writer: None,
+            loader: None,
             add_endpoint: None,
             find_endpoint: None,
             editable: Precondition::default(),
@@ -147,6 +149,10 @@ impl Resource {
 
     pub fn writer(self, writer: impl Writer + 'static) -> Self {
         Self { writer: Some(Box::new(writer)), ..self }
+    }
+
+    pub fn loader(self, loader: impl Loader + 'static) -> Self {
+        Self { loader: Some(Box::new(loader)), ..self }
     }
 
     /// The area serves `add`, because it is more than one transaction.

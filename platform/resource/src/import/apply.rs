@@ -7,19 +7,22 @@ use kernel::{Error, Id, Op, Result};
 use super::plan::Step;
 use super::source::Fault;
 use crate::history::Entry;
-use crate::{Resource, Row, read, store};
+use crate::{Loaded, Resource, Row, read, store};
+
+/// The id of a step's row, `None` if a loader found it there already, or why it was refused.
+type Outcome = Result<Option<Id>, Fault>;
 
 /// Writes `steps` in one go if it can, else in halves, down to the rows at fault.
-/// Returns, for each step, the id of its row or why it was refused.
 pub(super) async fn write(
     op: &mut Op,
     resource: &'static Resource,
     steps: &Arc<Vec<Step>>,
     count: usize,
-) -> Result<Vec<Result<Id, Fault>>> {
+) -> Result<Vec<Outcome>> {
     let mut outcomes = Vec::with_capacity(count);
     let mut pending = Vec::from([(0, count)]);
     // Once a quota is used up, trying each further new row would only count the table again.
+    // A loader's rows need not each take a place.
     let mut no_room: Option<String> = None;
     while let Some((start, end)) = pending.pop() {
         if let Some(message) = &no_room
@@ -30,9 +33,11 @@ pub(super) async fn write(
         }
         let steps = steps.clone();
         match op.attempt(move |op| Box::pin(async move { write_all(op, resource, &steps[start..end]).await })).await? {
-            Ok(ids) => outcomes.extend(ids.into_iter().map(Ok)),
+            Ok(written) => outcomes.extend(written),
             Err(refusal) if end - start == 1 => {
-                no_room = no_room.or_else(|| refusal.is_over_quota().then(|| refusal.message.clone()));
+                if refusal.is_over_quota() && resource.loader.is_none() {
+                    no_room.get_or_insert_with(|| refusal.message.clone());
+                }
                 outcomes.push(Err(fault(resource, refusal)));
             }
             Err(_) => pending.extend([(start.midpoint(end), end), (start, start.midpoint(end))]),
@@ -41,7 +46,7 @@ pub(super) async fn write(
     Ok(outcomes)
 }
 
-async fn write_all(op: &mut Op, resource: &'static Resource, steps: &[Step]) -> Result<Vec<Id>> {
+async fn write_all(op: &mut Op, resource: &'static Resource, steps: &[Step]) -> Result<Vec<Outcome>> {
     let (mut new, mut changed) = (Vec::new(), Vec::new());
     for step in steps {
         match step {
@@ -53,10 +58,15 @@ async fn write_all(op: &mut Op, resource: &'static Resource, steps: &[Step]) -> 
     if !changed.is_empty() {
         store::update(op, resource, &changed).await?;
     }
-    let mut new_ids = if new.is_empty() { Vec::new() } else { store::insert(op, resource, &new).await? }.into_iter();
+    let loaded = if new.is_empty() { Vec::new() } else { store::load(op, resource, &new).await? };
+    let mut loaded = loaded.into_iter().map(|row| match row {
+        Loaded::New(id) => Ok(Some(id)),
+        Loaded::AlreadyThere => Ok(None),
+        Loaded::Refused(refusal) => Err(fault(resource, refusal)),
+    });
     Ok(steps
         .iter()
-        .filter_map(|step| if let Step::Update(row, _) = step { Some(row.id) } else { new_ids.next() })
+        .filter_map(|step| if let Step::Update(row, _) = step { Some(Ok(Some(row.id))) } else { loaded.next() })
         .collect())
 }
 

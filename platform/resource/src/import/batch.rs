@@ -37,7 +37,7 @@ pub(super) enum Opened {
 }
 
 /// One import or undo of a resource at a time, so that two cannot deadlock on each other's keys.
-async fn take_turn(op: &mut Op, resource: &Resource) -> Result<()> {
+pub(super) async fn take_turn(op: &mut Op, resource: &Resource) -> Result<()> {
     sqlx::raw_sql("SET LOCAL statement_timeout = 0").execute(op.db()).await?;
     sqlx::query("SELECT pg_advisory_xact_lock(hashtext($1))").bind(resource.base()).execute(op.db()).await?;
     Ok(())

@@ -117,8 +117,8 @@ impl Planner {
             self.complete(&mut values, &mut faults);
         }
 
-        let identities: Vec<_> =
-            self.unique_fields().filter_map(|field| Some((field, identity(field, &values)?))).collect();
+        let distinct = self.resource.fields.iter().filter(|field| field.unique || field.once_a_sheet);
+        let identities: Vec<_> = distinct.filter_map(|field| Some((field, identity(field, &values)?))).collect();
         for (field, identity) in &identities {
             let value = values.text(&field.name);
             if let Some(first) = self.seen.get(identity) {
@@ -144,6 +144,9 @@ impl Planner {
     fn complete(&self, values: &mut Values, faults: &mut Vec<Fault>) {
         for &field in &self.fields {
             if faults.iter().any(|fault| fault.field.is_none_or(|faulty| faulty.name == field.name)) {
+                continue;
+            }
+            if field.detail_of.iter().any(|name| values.get(name).is_none()) {
                 continue;
             }
             if let (None, Some(default)) = (values.get(&field.name), self.defaults.get(&field.name)) {

@@ -10,9 +10,9 @@ use sheets::{ColumnKind, OutCell, OutColumn};
 use tempfile::TempPath;
 
 use super::source::Source;
-use crate::Resource;
 use crate::export::{XLSX, unwritable};
 use crate::history::FieldChange;
+use crate::{ImportCount, Resource};
 
 const MAX_ERRORS_IN_REPLY: usize = 10_000;
 const MAX_QUOTED_CHARS: usize = 300;
@@ -28,6 +28,8 @@ pub(super) struct ImportReport {
     pub(super) create_count: usize,
     pub(super) update_count: usize,
     pub(super) unchanged_count: usize,
+    /// What the new rows came to, where a row stands for several records.
+    pub(super) summary: Vec<ImportCount>,
     pub(super) errors: Vec<RowError>,
     pub(super) msg: String,
     pub(super) sheets: Vec<String>,

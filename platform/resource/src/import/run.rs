@@ -161,6 +161,10 @@ impl Import {
     /// Plans and writes the rows; `batch` is `None` in a preview.
     async fn pass(&self, op: &mut Op, batch: Option<Id>) -> Result<Tally> {
         let Inner { resource, fields, source, upsert, progress, .. } = &*self.0;
+        // A loader's preview locks and writes as much as its import.
+        if batch.is_none() && resource.loader.is_some() {
+            batch::take_turn(op, resource).await?;
+        }
         let mut defaults = self.0.defaults.clone();
         links::resolve(op, &mut defaults, None).await?;
         let mut planner = Planner::new(resource, fields.clone(), defaults, *upsert, source.wording.clone());
@@ -181,6 +185,9 @@ impl Import {
             self.write(op, batch, &good_rows, Arc::new(good_steps), &mut tally).await?;
         }
         progress.set(rows.len(), rows.len());
+        if let Some(loader) = &resource.loader {
+            tally.report.summary = loader.summarise(op, &tally.created).await?;
+        }
         tally.errors.sort_by_key(|error| error.row);
         Ok(tally)
     }
@@ -197,7 +204,8 @@ impl Import {
         let to_show = if batch.is_none() { PREVIEW_ROWS.saturating_sub(report.rows.len()) } else { 0 };
         let shows_changes = batch.is_none() && self.0.upsert && report.changes.len() < PREVIEW_ROWS;
         // Where the plan already knows every way to fail, a preview writes only the rows that it shows.
-        let is_plain = resource.writer.is_none() && op.tenant.record.package.max_machines.is_none();
+        let is_plain =
+            resource.writer.is_none() && resource.loader.is_none() && op.tenant.record.package.max_machines.is_none();
         let plan_is_final = batch.is_none() && is_plain && store::is_unscoped(op, resource);
         let count = if plan_is_final && !shows_changes { steps.len().min(to_show) } else { steps.len() };
         let mut outcomes =
@@ -206,7 +214,11 @@ impl Import {
         let (mut written, mut updated) = (Vec::new(), Vec::new());
         for (row, step) in rows.iter().zip(steps.iter()) {
             let id = match outcomes.next().transpose() {
-                Ok(id) => id,
+                Ok(Some(None)) => {
+                    report.unchanged_count += 1;
+                    continue;
+                }
+                Ok(id) => id.flatten(),
                 Err(fault) => {
                     tally.errors.push(self.0.source.error(row, fault));
                     continue;
