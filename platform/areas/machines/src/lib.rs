@@ -5,6 +5,7 @@ pub mod custody;
 mod identifiers;
 mod machines;
 pub mod materials;
+mod opening;
 mod period;
 mod production;
 pub mod sales;
@@ -30,6 +31,7 @@ pub fn areas() -> Vec<Area> {
         transfers::area(),
         materials::area(),
         production::area(),
+        opening::area(),
     ]
 }
 

@@ -7,6 +7,7 @@ mod contacts;
 mod contracts;
 pub mod dealers;
 mod draft;
+pub mod opening;
 mod sales_areas;
 pub mod terminals;
 mod validity;

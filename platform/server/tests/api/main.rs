@@ -20,6 +20,7 @@ mod lists;
 mod materials;
 mod messaging;
 mod network;
+mod opening;
 mod organization;
 mod production;
 mod provisioning;

@@ -1,6 +1,7 @@
 //! The only code that changes a machine's state or holder. A document locks its machines, judges
 //! them, and moves them; each move is written down, and stock at any past day is summed from those.
 
+mod erasing;
 mod place;
 
 use std::collections::HashMap;
@@ -9,6 +10,7 @@ use chrono::NaiveDate;
 use kernel::{Error, Id, Op, Result};
 use resource::{Binds, Resources, Row, Wording, within_scope};
 
+pub use self::erasing::erase_moves;
 pub use self::place::{MACHINE_STATUS, Place, Site};
 
 #[derive(Clone, Debug)]

@@ -104,7 +104,7 @@ impl Place {
             (Voided, _) | (_, Planned) => false,
             (_, Voided) | (Planned, Built) | (Built | Returned { .. }, InStock { .. }) => true,
             (Returned { .. } | InTransit { .. }, Returned { .. }) => true,
-            (InStock { .. }, InStock { .. }) => true,
+            (InStock { .. }, InStock { .. } | DealerStock { .. }) => true,
             (InStock { .. } | DealerStock { .. }, InTransit { .. } | InService(_)) => true,
             (InTransit { .. }, InStock { .. } | DealerStock { .. }) => true,
             (InService(_), InStock { .. } | DealerStock { .. } | Returned { .. }) => true,
