@@ -203,6 +203,8 @@ async fn the_demo_prints_generated_logins_that_work_and_fills_its_tenants_once()
             let id = &server.anonymous().get(&format!("public/branding?tenant={code}")).await.ok()["tenantId"];
             let warehouse = server.anonymous().with("x-tenant-id", id).signed_in("warehouse", password).await;
             assert_eq!(warehouse.total("machine").await, machines);
+            assert_eq!(pluck(&warehouse.records("machine/stock", &[]).await, "status"), ["shipped", "received"]);
+            assert_eq!(warehouse.signed_in("hq", password).await.total("machine/market").await, machines * 3 / 5);
         }
         server.stop(Signal::SIGTERM);
     }
