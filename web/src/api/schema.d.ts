@@ -62,6 +62,14 @@ export interface components {
             /** @description Null while its users can sign in. */
             closure: components["schemas"]["TenantClosure"] | null;
         };
+        BuildPlan: {
+            id: string;
+            sn: string;
+            orderNo: string | null;
+            bom: string | null;
+            warehouse: string | null;
+            parts: components["schemas"]["PlannedPart"][];
+        };
         BuiltInReport: {
             code: string;
             name: string;
@@ -516,6 +524,14 @@ export interface components {
             code: string;
             name: string;
         };
+        ElectricalLimits: {
+            /** Format: double */
+            earth: number;
+            /** Format: double */
+            insulation: number;
+            /** Format: double */
+            leakage: number;
+        };
         Enrolment: {
             /** @description In base 32, for typing in. */
             secret: string;
@@ -572,6 +588,34 @@ export interface components {
             fileName: string;
             fileUrl: string;
         };
+        FaultCodeRow: {
+            id: string;
+            version: number;
+            /** 故障代码 */
+            code: string;
+            /** 机型 */
+            modelCode: string;
+            modelCode_dictText: string | null;
+            /** 含义 */
+            meaning: string;
+            /**
+             * 严重程度
+             * @description minor 轻微, major 严重, critical 致命
+             */
+            severity: string | null;
+            severity_dictText: string | null;
+            /** 处理办法 */
+            remedy: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
         FeatureAction: {
             code: string;
             title: string;
@@ -627,6 +671,15 @@ export interface components {
             maxBytes: number;
             imagesOnly: boolean;
             extensions: string[];
+        };
+        FirstPassYield: {
+            /** @description Whole days, with both ends included. */
+            period: {
+                first: string;
+                last: string;
+            };
+            total: components["schemas"]["YieldFigures"];
+            models: components["schemas"]["YieldFigures"][];
         };
         GatewayRoute: {
             /** @default  */
@@ -704,6 +757,11 @@ export interface components {
             field: string | null;
             sample: string | null;
         };
+        ImportCount: {
+            label: string;
+            /** Format: int64 */
+            count: number;
+        };
         ImportLimits: {
             /** Format: uint */
             maxRows: number;
@@ -726,6 +784,8 @@ export interface components {
             updateCount: number;
             /** Format: uint */
             unchangedCount: number;
+            /** @description What the new rows came to, where a row stands for several records. */
+            summary: components["schemas"]["ImportCount"][];
             errors: components["schemas"]["RowError"][];
             msg: string;
             sheets: string[];
@@ -920,6 +980,13 @@ export interface components {
                 href: string;
             } | null;
         };
+        MachineLabel: {
+            sn: string;
+            modelCode: string;
+            modelName: string;
+            /** @description For its QR code, after the site's origin. */
+            path: string;
+        };
         MachineLife: {
             /** @description As `machine/list` gives it. */
             machine: {
@@ -1000,6 +1067,84 @@ export interface components {
             matches: components["schemas"]["MachineMatch"][];
             /** @description Whether there are more than are given. */
             more: boolean;
+        };
+        MachineOpeningRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 经销商 */
+            dealerName: string | null;
+            /** 经销商编码 */
+            dealerCode: string | null;
+            /** 终端 */
+            terminalName: string | null;
+            /** 电话 */
+            phone: string | null;
+            /** 地址 */
+            address: string | null;
+            /** 所在地区 */
+            districtCode: string | null;
+            districtCode_dictText: string | null;
+            /** 联系人 */
+            contact: string | null;
+            /** 机器编号 */
+            sn: string | null;
+            /** 机型 */
+            modelCode: string | null;
+            modelCode_dictText: string | null;
+            /** IMEI */
+            imei: string | null;
+            /** ICCID */
+            iccid: string | null;
+            /**
+             * 出厂日期
+             * Format: date
+             */
+            builtOn: string | null;
+            /**
+             * 销售日期
+             * Format: date
+             */
+            soldOn: string | null;
+            /** 成交价 */
+            priceFen: number | null;
+            /**
+             * 保修截止
+             * Format: date
+             */
+            warrantyEndsOn: string | null;
+            /**
+             * 关键件保修截止
+             * Format: date
+             */
+            keyPartsEndOn: string | null;
+            /** 导入结果 */
+            effects: string[];
+            effects_dictText: string | null;
+            /** 备注 */
+            remark: string | null;
+            /** 经销商 ID */
+            dealerId: string | null;
+            /** 终端 ID */
+            terminalId: string | null;
+            /** 机器 ID */
+            machineId: string | null;
+            /** 销售单 ID */
+            saleId: string | null;
+            /** 流转 ID */
+            moveId: string | null;
+            /** 补填的字段 */
+            filled: string[];
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
         };
         MachinePullBackRow: {
             id: string;
@@ -1388,6 +1533,348 @@ export interface components {
             /** @description Without one, the server is not signed in to. */
             username: string | null;
             fromAddress: string;
+        };
+        MaterialBalance: {
+            holderId: string;
+            holder: string;
+            materialCode: string;
+            material: string;
+            unit: string;
+            /** Format: int64 */
+            opening: number;
+            /** Format: int64 */
+            received: number;
+            /** Format: int64 */
+            issued: number;
+            /** Format: int64 */
+            closing: number;
+        };
+        MaterialBalances: {
+            /** @description Whole days, with both ends included. */
+            period: {
+                first: string;
+                last: string;
+            };
+            page: {
+                records: components["schemas"]["MaterialBalance"][];
+                /** Format: int64 */
+                total: number;
+                /** Format: int64 */
+                size: number;
+                /** Format: int64 */
+                current: number;
+                /** Format: int64 */
+                pages: number;
+            };
+        };
+        MaterialCountRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 存放处 */
+            holderId: string | null;
+            holderId_dictText: string | null;
+            /**
+             * 状态
+             * @description pending 待财务审批, done 已完成, rejected 已驳回
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 有差异的批次 */
+            differing: number | null;
+            /** 差异金额 */
+            differenceFen: number | null;
+            /** 盘点明细 */
+            lines: {
+                /** 批次 */
+                lotNo?: string;
+                /** 账面数 */
+                booked?: number | null;
+                /** 实盘数 */
+                counted?: number;
+                /** 差异 */
+                difference?: number | null;
+                /** 单位 */
+                unit?: string | null;
+            }[];
+            /** 说明 */
+            remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        MaterialEntryRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            documentNo: string | null;
+            /**
+             * 日期
+             * Format: date
+             */
+            movedOn: string | null;
+            /** 业务 */
+            action: string | null;
+            /** 存放处 */
+            holderId: string | null;
+            holderId_dictText: string | null;
+            /** 增减 */
+            quantity: number | null;
+            /** 单位 */
+            unit: string | null;
+            /** 物料 */
+            materialCode: string | null;
+            materialCode_dictText: string | null;
+            /** 批次 */
+            lotNo: string | null;
+            lotNo_dictText: string | null;
+            /** 经办人 */
+            createBy: string | null;
+            /** 时间 */
+            createTime: string | null;
+            actions: string[];
+        };
+        MaterialHolderRow: {
+            id: string;
+            version: number;
+            /** 名称 */
+            name: string | null;
+            /** 经销商编码或登录账号 */
+            code: string | null;
+            /**
+             * 存放处类别
+             * @description warehouse 仓库, dealer 经销商, engineer 工程师
+             */
+            kind: string | null;
+            kind_dictText: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            actions: string[];
+        };
+        MaterialMoveRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /**
+             * 出库类型
+             * @description transfer 调拨, issue 领用, discard 报废, return 退供应商
+             */
+            kind: string | null;
+            kind_dictText: string | null;
+            /** 出库方 */
+            fromId: string | null;
+            fromId_dictText: string | null;
+            /** 调入方 */
+            toId: string | null;
+            toId_dictText: string | null;
+            /** 物料 */
+            summary: string | null;
+            /**
+             * 状态
+             * @description posted 已过账, reversed 已冲销
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 出库明细 */
+            lines: {
+                /** 物料 */
+                materialCode?: string;
+                /** 数量 */
+                quantity?: number;
+                /** 单位 */
+                unit?: string | null;
+                /** 批次 */
+                lotNo?: string | null;
+            }[];
+            /** 用途或原因 */
+            remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        MaterialOpeningRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 物料 */
+            materialCode: string;
+            materialCode_dictText: string | null;
+            /** 数量 */
+            quantity: number;
+            /** 单位 */
+            unit: string | null;
+            /** 存放处 */
+            holderId: string | null;
+            holderId_dictText: string | null;
+            /** 供应商 */
+            supplierId: string | null;
+            supplierId_dictText: string | null;
+            /** 厂家批号 */
+            supplierLot: string | null;
+            /**
+             * 生产日期
+             * Format: date
+             */
+            madeOn: string | null;
+            /** 批次 */
+            lotNo: string | null;
+            lotNo_dictText: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        MaterialReceiptRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 供应商 */
+            supplierId: string;
+            supplierId_dictText: string | null;
+            /** 物料 */
+            summary: string | null;
+            /** 仓库 */
+            warehouseId: string | null;
+            warehouseId_dictText: string | null;
+            /**
+             * 状态
+             * @description posted 已过账, reversed 已冲销
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 入库明细 */
+            lines: {
+                /** 物料 */
+                materialCode?: string;
+                /** 数量 */
+                quantity?: number;
+                /** 单位 */
+                unit?: string | null;
+                /** 厂家批号 */
+                supplierLot?: string | null;
+                /**
+                 * 生产日期
+                 * Format: date
+                 */
+                madeOn?: string | null;
+                /** 批次 */
+                lotNo?: string | null;
+            }[];
+            /** 送货单号 */
+            deliveryNo: string | null;
+            /** 附件 */
+            files: string[];
+            files_files: components["schemas"]["Attachment"][];
+            files_dictText: string | null;
+            /** 备注 */
+            remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        MaterialRequestRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /**
+             * 状态
+             * @description requested 待发货, shipped 已发货, received 已收货, rejected 已驳回, cancelled 已取消
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 配件 */
+            summary: string | null;
+            /** 申领明细 */
+            lines: {
+                /** 配件 */
+                partCode?: string;
+                /** 数量 */
+                quantity?: number;
+                /** 实发批次 */
+                lots?: string | null;
+            }[];
+            /** 领用人 */
+            holderId: string | null;
+            holderId_dictText: string | null;
+            /** 发货方 */
+            fromId: string | null;
+            fromId_dictText: string | null;
+            /** 快递单号 */
+            waybill: string | null;
+            /** 用途和收货地址 */
+            remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        MaterialStockRow: {
+            id: string;
+            version: number;
+            /** 物料名称 */
+            name: string | null;
+            /** 数量 */
+            quantity: number | null;
+            /** 单位 */
+            unit: string | null;
+            /** 存放处 */
+            holderId: string | null;
+            holderId_dictText: string | null;
+            /**
+             * 可用情况
+             * @description usable 可用, expiring 30 天内到期, pending 待检, failed 不合格, expired 已过期
+             */
+            condition: string | null;
+            condition_dictText: string | null;
+            /** 批次 */
+            lotNo: string | null;
+            lotNo_dictText: string | null;
+            /**
+             * 到期日
+             * Format: date
+             */
+            expiresOn: string | null;
+            /** 成本金额 */
+            worthFen: number | null;
+            /** 物料 */
+            materialCode: string | null;
+            materialCode_dictText: string | null;
+            /** 首次入库 */
+            createTime: string | null;
+            actions: string[];
         };
         MenuMeta: {
             title: string;
@@ -1888,10 +2375,134 @@ export interface components {
             /** @description The actions of an included page that the package leaves out. */
             without: string[];
         };
+        PlannedPart: {
+            code: string;
+            name: string;
+            unit: string;
+            /** Format: int32 */
+            quantity: number;
+            /** @description Those that can be used, in the order that they would be. */
+            lots: components["schemas"]["UsableLot"][];
+        };
         PoolReport: {
             clusters: components["schemas"]["ClusterBudget"][];
             /** @description The tenants that have a connection open on this node. */
             pools: components["schemas"]["TenantPool"][];
+        };
+        ProductBomRow: {
+            id: string;
+            version: number;
+            /** 版本 */
+            name: string | null;
+            /** 机型 */
+            modelCode: string;
+            modelCode_dictText: string | null;
+            /**
+             * 状态
+             * @description current 现行, superseded 历史版本
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 配件种数 */
+            partCount: number | null;
+            /** 用料 */
+            lines: {
+                /** 配件 */
+                partCode?: string;
+                /** 单台用量 */
+                quantity?: number | null;
+                /** 单位 */
+                unit?: string | null;
+            }[];
+            /** 修订说明 */
+            remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        ProductFoodRow: {
+            id: string;
+            version: number;
+            /** 食品编码 */
+            code: string;
+            /** 名称 */
+            name: string;
+            /** 单位 */
+            unit: string | null;
+            /** 保质期天数 */
+            shelfDays: number;
+            /** 贮存条件 */
+            storage: string | null;
+            /** 采购成本 */
+            costFen: number | null;
+            /**
+             * 状态
+             * @description active 启用, disabled 停用
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        ProductLotRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 批次名称 */
+            label: string | null;
+            /**
+             * 状态
+             * @description pending 待检, passed 合格, failed 不合格, voided 已作废
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 物料 */
+            materialCode: string | null;
+            materialCode_dictText: string | null;
+            /** 供应商 */
+            supplierId: string | null;
+            supplierId_dictText: string | null;
+            /** 厂家批号 */
+            supplierLot: string | null;
+            /**
+             * 生产日期
+             * Format: date
+             */
+            madeOn: string | null;
+            /**
+             * 到期日
+             * Format: date
+             */
+            expiresOn: string | null;
+            /** 采购成本 */
+            costFen: number | null;
+            /** 配件 */
+            partId: string | null;
+            /** 食品 */
+            foodId: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
         };
         ProductMachineRow: {
             id: string;
@@ -1911,6 +2522,12 @@ export interface components {
             keyPartsMonths: number | null;
             /** 硬件版本 */
             hardwareRevision: string | null;
+            /** 接地电阻上限(Ω) */
+            earthLimit: number | null;
+            /** 绝缘电阻下限(MΩ) */
+            insulationLimit: number | null;
+            /** 泄漏电流上限(mA) */
+            leakageLimit: number | null;
             /**
              * 状态
              * @description active 启用, disabled 停用
@@ -1931,6 +2548,31 @@ export interface components {
             updateBy: string | null;
             /** 修改时间 */
             updateTime: string | null;
+            actions: string[];
+        };
+        ProductMaterialRow: {
+            id: string;
+            version: number;
+            /** 物料编码 */
+            code: string | null;
+            /** 名称 */
+            name: string | null;
+            /**
+             * 物料类别
+             * @description part 配件, food 食品
+             */
+            kind: string | null;
+            kind_dictText: string | null;
+            /** 单位 */
+            unit: string | null;
+            /**
+             * 状态
+             * @description active 启用, disabled 停用
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 创建时间 */
+            createTime: string | null;
             actions: string[];
         };
         ProductPartRow: {
@@ -1954,6 +2596,219 @@ export interface components {
              */
             status: string | null;
             status_dictText: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        ProductQualityReportRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 批次 */
+            lotNo: string;
+            lotNo_dictText: string | null;
+            /**
+             * 状态
+             * @description pending 待检, passed 合格, failed 不合格, cancelled 已取消
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 物料 */
+            materialCode: string | null;
+            materialCode_dictText: string | null;
+            /** 供应商 */
+            supplierId: string | null;
+            supplierId_dictText: string | null;
+            /** 送检原因 */
+            reason: string;
+            /** 抽样数 */
+            sampleSize: number | null;
+            /** 检验员 */
+            inspector: string | null;
+            /**
+             * 检验日期
+             * Format: date
+             */
+            inspectedOn: string | null;
+            /** 检验数据 */
+            readings: {
+                /** 检验项目 */
+                item?: string;
+                /** 下限 */
+                lowerLimit?: number | null;
+                /** 上限 */
+                upperLimit?: number | null;
+                /** 实测值 */
+                reading?: number;
+                /** 符合 */
+                passed?: boolean | null;
+            }[];
+            /** 报告附件 */
+            files: string[];
+            files_files: components["schemas"]["Attachment"][];
+            files_dictText: string | null;
+            /** 检验说明 */
+            remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        ProductSupplierRow: {
+            id: string;
+            version: number;
+            /** 名称 */
+            name: string;
+            /** 统一社会信用代码 */
+            creditCode: string | null;
+            /**
+             * 状态
+             * @description active 合作中, blocked 已冻结
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /**
+             * 许可证有效期至
+             * Format: date
+             */
+            licenceEndsOn: string | null;
+            /**
+             * 许可证
+             * @description valid 有效, expiring 30 天内到期, expired 已过期
+             */
+            licence: string | null;
+            licence_dictText: string | null;
+            /** 联系人 */
+            contact: string | null;
+            /** 电话 */
+            phone: string | null;
+            /** 供应的配件 */
+            partIds: string[];
+            partIds_dictText: string | null;
+            /** 供应的食品 */
+            foodIds: string[];
+            foodIds_dictText: string | null;
+            /** 证照 */
+            documents: string[];
+            documents_files: components["schemas"]["Attachment"][];
+            documents_dictText: string | null;
+            /** 备注 */
+            remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        ProductionBuildRow: {
+            id: string;
+            version: number;
+            /** 机器编号 */
+            sn: string | null;
+            /**
+             * 状态
+             * @description planned 待生产, built 已下线, in_stock 在库, in_transit 在途, dealer_stock 经销商库存, in_service 使用中, returned 已退回, cancelled 已注销, voided 已作废
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /**
+             * 电检
+             * @description pass 合格, fail 不合格
+             */
+            latestTest: string | null;
+            latestTest_dictText: string | null;
+            /**
+             * 下线日期
+             * Format: date
+             */
+            builtOn: string | null;
+            /** IMEI */
+            imei: string | null;
+            /** ICCID */
+            iccid: string | null;
+            /** 生产订单 */
+            orderId: string | null;
+            orderId_dictText: string | null;
+            /** 机型 */
+            modelCode: string | null;
+            modelCode_dictText: string | null;
+            /** 含有批次 */
+            usedLotIds: string[];
+            usedLotIds_dictText: string | null;
+            /** 用料批次 */
+            parts: {
+                /** 配件 */
+                partCode?: string | null;
+                /** 批次 */
+                lotNo?: string | null;
+                /** 数量 */
+                quantity?: number | null;
+            }[];
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
+        };
+        ProductionOrderRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 机型 */
+            modelCode: string;
+            modelCode_dictText: string | null;
+            /**
+             * 状态
+             * @description draft 草稿, released 生产中, completed 已完成, cancelled 已取消
+             */
+            status: string | null;
+            status_dictText: string | null;
+            /** 计划台数 */
+            quantity: number;
+            /** 已下线 */
+            builtCount: number | null;
+            /** 已入库 */
+            stockedCount: number | null;
+            /** 已作废 */
+            voidedCount: number | null;
+            /** 一次合格率(%) */
+            firstPassPercent: number | null;
+            /**
+             * 交期
+             * Format: date
+             */
+            dueOn: string;
+            /** 已逾期 */
+            overdue: boolean | null;
+            /** 领料仓库 */
+            warehouseId: string | null;
+            warehouseId_dictText: string | null;
+            /** 物料清单 */
+            bomId: string | null;
+            bomId_dictText: string | null;
+            /** 备注 */
+            remark: string | null;
             /** 创建人 */
             createBy: string | null;
             /** 创建时间 */
@@ -1994,6 +2849,60 @@ export interface components {
             returnUrl: string;
             /** @description Null if the provider answers as it should. */
             problem: string | null;
+        };
+        QualityElectricalReportRow: {
+            id: string;
+            version: number;
+            /** 单号 */
+            no: string | null;
+            /** 机器编号 */
+            sn: string;
+            sn_dictText: string | null;
+            /**
+             * 结论
+             * @description pass 合格, fail 不合格
+             */
+            verdict: string | null;
+            verdict_dictText: string | null;
+            /** 接地电阻(Ω) */
+            earth: number;
+            /** 绝缘电阻(MΩ) */
+            insulation: number;
+            /** 泄漏电流(mA) */
+            leakage: number;
+            /**
+             * 耐压
+             * @description pass 合格, fail 不合格
+             */
+            withstand: string;
+            withstand_dictText: string | null;
+            /** 第几次 */
+            attempt: number | null;
+            /** 测试员 */
+            tester: string | null;
+            /** 测试时间 */
+            testedAt: string | null;
+            /** 不合格项 */
+            faults: string | null;
+            /** 是否合格 */
+            passed: boolean | null;
+            /** 接地电阻上限(Ω) */
+            earthLimit: number | null;
+            /** 绝缘电阻下限(MΩ) */
+            insulationLimit: number | null;
+            /** 泄漏电流上限(mA) */
+            leakageLimit: number | null;
+            /** 备注 */
+            remark: string | null;
+            /** 创建人 */
+            createBy: string | null;
+            /** 创建时间 */
+            createTime: string | null;
+            /** 修改人 */
+            updateBy: string | null;
+            /** 修改时间 */
+            updateTime: string | null;
+            actions: string[];
         };
         QueryMode: "single" | "group";
         QueueReport: {
@@ -3760,6 +4669,15 @@ export interface components {
             updateTime: string | null;
             actions: string[];
         };
+        TestPlan: {
+            sn: string;
+            limits: components["schemas"]["ElectricalLimits"];
+            /**
+             * Format: int64
+             * @description How many reports it has already.
+             */
+            tested: number;
+        };
         /** @description The credit, with every step on the way to it. */
         TradeInWorking: {
             /** @description An opening sale may have none, and then earns the floor. */
@@ -3842,6 +4760,13 @@ export interface components {
             /** @description Its beginning. */
             body: string;
         };
+        UsableLot: {
+            id: string;
+            no: string;
+            supplierLot: string | null;
+            /** Format: int64 */
+            quantity: number;
+        };
         /** @description The part of the wire contract's `userInfo` that signing in does not need. */
         UserInfo: {
             id: string;
@@ -3904,6 +4829,20 @@ export interface components {
             holidays: string[];
             /** @description Weekend days that are worked (调休). */
             workdays: string[];
+        };
+        YieldFigures: {
+            /** @description Null in the total. */
+            modelCode: string | null;
+            modelName: string | null;
+            /** Format: int64 */
+            tested: number;
+            /** Format: int64 */
+            passed: number;
+            /**
+             * Format: double
+             * @description To two decimals; null when none was tested.
+             */
+            percent: number | null;
         };
     };
     responses: {

@@ -5,6 +5,7 @@ import { pages as configuration } from '../features/configuration/pages';
 import { pages as hosting } from '../features/hosting/pages';
 import { pages as messaging } from '../features/messaging/pages';
 import { pages as network } from '../features/network/pages';
+import { pages as opening } from '../features/opening/pages';
 import { pages as organization } from '../features/organization/pages';
 import { pages as reports } from '../features/reports/pages';
 import { pages as sales } from '../features/sales/pages';
@@ -26,6 +27,7 @@ const LOADERS: Record<string, () => Promise<{ default: PageComponent }>> = {
   ...hosting,
   ...messaging,
   ...network,
+  ...opening,
   ...organization,
   ...reports,
   ...sales,

@@ -12,7 +12,13 @@ import { Placeholder } from '../../ui/Placeholder';
 
 const count = { align: 'right', render: formatCount } as const;
 
-export function Batches({ base }: { base: string }) {
+interface Props {
+  base: string;
+  /** What undoing does, where that is more than deleting and restoring rows. */
+  undoing?: string;
+}
+
+export function Batches({ base, undoing }: Props) {
   const show = useShow();
   const batches = useQuery(resourceApi(base).importBatches());
 
@@ -24,7 +30,7 @@ export function Batches({ base }: { base: string }) {
         type="link"
         size="small"
         danger
-        onClick={() => show(<UndoDialog base={base} batch={batch} />)}
+        onClick={() => show(<UndoDialog base={base} undoing={undoing} batch={batch} />)}
       >
         撤销
       </Button>
@@ -64,10 +70,10 @@ export function Batches({ base }: { base: string }) {
   );
 }
 
-function UndoDialog({ base, batch }: { base: string; batch: ImportBatch }) {
+function UndoDialog({ base, undoing, batch }: Props & { batch: ImportBatch }) {
   const { close } = useOverlay();
   const undo = useCommand(() => resourceApi(base).importUndo(batch.id), {
-    refreshes: [base],
+    refreshes: [base, 'importPreview'],
     success: '已撤销导入',
     onSuccess: close,
     inlineErrors: true,
@@ -78,7 +84,7 @@ function UndoDialog({ base, batch }: { base: string; batch: ImportBatch }) {
   ];
   return (
     <ConfirmDialog title="撤销导入" okText="撤销" danger command={undo}>
-      撤销「{batch.fileName}」将{effects.filter(Boolean).join('，并')}。
+      撤销「{batch.fileName}」将{undoing ?? effects.filter(Boolean).join('，并')}。
     </ConfirmDialog>
   );
 }

@@ -7,6 +7,7 @@ import { formatCount } from '../../ui/format';
 import { ErrorTable } from './ErrorTable';
 import { Notes } from './Notes';
 import { figuresOf } from './report';
+import { Summary } from './Summary';
 
 export function ImportOutcome({ report }: { report: ImportReport }) {
   const { errorCount, updateCount, unchangedCount, failedRowsUrl } = report;
@@ -37,6 +38,7 @@ export function ImportOutcome({ report }: { report: ImportReport }) {
         label="导入统计"
         figures={figuresOf(report, '已', updateCount + unchangedCount > 0)}
       />
+      <Summary report={report} />
       <Notes notes={report.notes} />
       {errorCount > 0 && <ErrorTable report={report} />}
     </Flex>

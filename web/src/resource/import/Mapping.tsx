@@ -11,16 +11,20 @@ interface Props {
   resource: ResourceDescription;
   report: ImportReport;
   plan: ImportPlan;
+  /** The names of the fields that may be given a default; by default, all. */
+  defaultable?: string[];
   onChange: (change: Partial<ImportPlan>) => void;
 }
 
 /** Which column feeds which field, and the values of fields that the file lacks. */
-export function Mapping({ resource, report, plan, onChange }: Props) {
+export function Mapping({ resource, report, plan, defaultable, onChange }: Props) {
   const id = useId();
   const { columns } = report;
   const fields = resource.fields.filter((field) => field.importable);
   const mapped = columns.map((column) => fieldOf(column, plan)).filter(Boolean);
-  const missing = fields.filter(({ name }) => !mapped.includes(name));
+  const missing = fields.filter(
+    ({ name }) => !mapped.includes(name) && (defaultable?.includes(name) ?? true),
+  );
   const ignored = columns.length - mapped.length;
 
   // Stays out of the way until it needs attention; after that the user decides.

@@ -8,16 +8,21 @@ import { FieldValue } from '../fields/FieldValue';
 import { ErrorTable } from './ErrorTable';
 import { Notes } from './Notes';
 import { figuresOf, reportTable } from './report';
+import { Summary } from './Summary';
 
 interface Props {
   resource: ResourceDescription;
   report: ImportReport;
   mode: ImportPlan['mode'];
+  /** The names of the table's fields; by default, those that a sheet can give. */
+  shown?: string[];
 }
 
 /** What an import would do: its errors first, since those need a decision. */
-export function Preview({ resource, report, mode }: Props) {
-  const fields = resource.fields.filter((field) => field.importable && field.readable);
+export function Preview({ resource, report, mode, shown }: Props) {
+  const fields =
+    shown?.flatMap((name) => resource.fields.filter((field) => field.name === name)) ??
+    resource.fields.filter((field) => field.importable && field.readable);
   const changes = (
     <Table
       {...reportTable(report.changes.length, report.updateCount)}
@@ -32,7 +37,10 @@ export function Preview({ resource, report, mode }: Props) {
   );
   const rows = (
     <Table<{ key: number; row: Values }>
-      {...reportTable(report.rows.length, report.successCount)}
+      {...reportTable(
+        report.rows.length,
+        mode === 'upsert' ? report.successCount : report.createCount,
+      )}
       dataSource={report.rows.map((row, key) => ({ key, row }))}
       columns={fields.map((field) => ({
         key: field.name,
@@ -59,6 +67,7 @@ export function Preview({ resource, report, mode }: Props) {
   return (
     <Flex vertical gap={8}>
       <Figures label="预览统计" figures={figuresOf(report, '将', mode === 'upsert')} />
+      <Summary report={report} />
       <Notes notes={report.notes} />
       {tabs.length > 0 && (
         <Tabs key={tabs.map(({ key }) => key).join()} size="small" items={tabs} />

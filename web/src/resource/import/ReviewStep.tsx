@@ -16,11 +16,14 @@ import { Preview } from './Preview';
 interface Props {
   resource: ResourceDescription;
   upload: Uploaded;
+  /** See {@link Preview} and {@link Mapping}. */
+  shown?: string[];
+  defaultable?: string[];
   onBack: () => void;
   onStarted: (job: Job) => void;
 }
 
-export function ReviewStep({ resource, upload, onBack, onStarted }: Props) {
+export function ReviewStep({ resource, upload, shown, defaultable, onBack, onStarted }: Props) {
   const api = resourceApi(resource.base);
   const [plan, setPlan] = useState<ImportPlan>({
     uploadId: upload.uploadId,
@@ -69,13 +72,26 @@ export function ReviewStep({ resource, upload, onBack, onStarted }: Props) {
           </Radio.Group>
         )}
       </div>
-      {report && <Mapping resource={resource} report={report} plan={plan} onChange={change} />}
+      {report && (
+        <Mapping
+          resource={resource}
+          report={report}
+          plan={plan}
+          defaultable={defaultable}
+          onChange={change}
+        />
+      )}
       <Spin spinning={isStale} description="正在核对…">
         <div className={styles.preview}>
           {preview.isError && <LoadFailed query={preview} />}
           {preview.data?.problem && <Alert type="warning" showIcon title={preview.data.problem} />}
           {preview.data && !preview.data.problem && (
-            <Preview resource={resource} report={preview.data} mode={previewed.mode} />
+            <Preview
+              resource={resource}
+              report={preview.data}
+              mode={previewed.mode}
+              shown={shown}
+            />
           )}
         </div>
       </Spin>

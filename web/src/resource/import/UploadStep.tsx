@@ -18,6 +18,7 @@ interface Props {
 export function UploadStep({ resource, onUploaded }: Props) {
   const api = resourceApi(resource.base);
   const { maxBytes, maxRows } = resource.importLimits;
+  const columns = resource.fields.filter((field) => field.importable);
   const [percent, setPercent] = useState(0);
   const template = useCommand(api.importTemplate);
   const upload = useCommand(
@@ -75,14 +76,13 @@ export function UploadStep({ resource, onUploaded }: Props) {
       <div className={styles.template}>
         <Flex vertical gap={8}>
           <Typography.Text type="secondary">
-            可直接使用您现有的表格，列的顺序不限，预览确认后才会写入。可导入的列（* 为必填）：
+            可直接使用您现有的表格，列的顺序不限，预览确认后才会写入。可导入的列
+            {columns.some(isNeeded) && '（* 为必填）'}：
           </Typography.Text>
           <Flex wrap gap={6}>
-            {resource.fields
-              .filter((field) => field.importable)
-              .map((field) => (
-                <Tag key={field.name}>{isNeeded(field) ? `${field.label} *` : field.label}</Tag>
-              ))}
+            {columns.map((field) => (
+              <Tag key={field.name}>{isNeeded(field) ? `${field.label} *` : field.label}</Tag>
+            ))}
           </Flex>
         </Flex>
         <Button

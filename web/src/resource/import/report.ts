@@ -8,15 +8,27 @@ export function figuresOf(
   tense: '将' | '已',
   withUpdates: boolean,
 ): Figure[] {
+  const unchanged = { label: '无变化', count: report.unchangedCount };
+  const failed: Figure = { label: '有问题', count: report.errorCount, tone: 'bad' };
+  const total = { label: '总行数', count: report.totalCount };
+  // Its rows stand for several records each, which the summary counts.
+  if (report.summary.length > 0) {
+    return [
+      total,
+      { label: `${tense}导入`, count: report.createCount, tone: 'good' },
+      unchanged,
+      failed,
+    ];
+  }
   const updates: Figure[] = [
     { label: `${tense}更新`, count: report.updateCount, tone: 'good' },
-    { label: '无变化', count: report.unchangedCount },
+    unchanged,
   ];
   return [
-    { label: '总行数', count: report.totalCount },
+    total,
     { label: `${tense}新增`, count: report.createCount, tone: 'good' },
     ...(withUpdates ? updates : []),
-    { label: '有问题', count: report.errorCount, tone: 'bad' },
+    failed,
   ];
 }
 

@@ -1,0 +1,3 @@
+export const pages = {
+  'machine/Opening': () => import('./OpeningPage'),
+};
