@@ -3,10 +3,12 @@ import type { MenuNode } from '../api/types';
 import { pages as account } from '../features/account/pages';
 import { pages as configuration } from '../features/configuration/pages';
 import { pages as hosting } from '../features/hosting/pages';
+import { pages as materials } from '../features/materials/pages';
 import { pages as messaging } from '../features/messaging/pages';
 import { pages as network } from '../features/network/pages';
 import { pages as opening } from '../features/opening/pages';
 import { pages as organization } from '../features/organization/pages';
+import { pages as production } from '../features/production/pages';
 import { pages as reports } from '../features/reports/pages';
 import { pages as sales } from '../features/sales/pages';
 import { pages as search } from '../features/search/pages';
@@ -25,10 +27,12 @@ const LOADERS: Record<string, () => Promise<{ default: PageComponent }>> = {
   ...account,
   ...configuration,
   ...hosting,
+  ...materials,
   ...messaging,
   ...network,
   ...opening,
   ...organization,
+  ...production,
   ...reports,
   ...sales,
   ...search,

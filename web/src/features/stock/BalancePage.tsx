@@ -1,14 +1,14 @@
 import { DownloadOutlined } from '@ant-design/icons';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { Button, DatePicker, Flex, Segmented, Table, type TableColumnType } from 'antd';
-import dayjs from 'dayjs';
+import { Button, Flex, Segmented, Table, type TableColumnType } from 'antd';
 import { useState } from 'react';
 import { Link, useSearchParams } from 'react-router';
 import { useCan } from '../../api/auth';
 import { useCommand } from '../../api/useCommand';
-import { DATE_FORMAT, formatCount } from '../../ui/format';
+import { formatCount } from '../../ui/format';
 import { Loaded } from '../../ui/Loaded';
 import { Page } from '../../ui/Page';
+import { PeriodPicker } from '../../ui/PeriodPicker';
 import { SearchInput } from '../../ui/SearchInput';
 import { BALANCE, type Balance, stockApi } from './api';
 
@@ -80,15 +80,10 @@ export default function BalancePage() {
         {({ begin, end }) => (
           <>
             <Flex wrap gap={8} style={{ marginBottom: 16 }}>
-              <DatePicker.RangePicker
-                aria-label="期间"
-                allowClear={false}
-                value={[dayjs(begin), dayjs(end)]}
-                onChange={(days) => {
-                  const [day_begin = '', day_end = ''] =
-                    days?.map((day) => day?.format(DATE_FORMAT)) ?? [];
-                  setSearch({ day_begin, day_end }, { replace: true });
-                }}
+              <PeriodPicker
+                first={begin}
+                last={end}
+                onChange={(days) => setSearch(days, { replace: true })}
               />
               <Segmented
                 value={place}

@@ -1,0 +1,4 @@
+export const pages = {
+  'materials/Stock': () => import('./StockPage'),
+  'materials/Counts': () => import('./CountsPage'),
+};
