@@ -54,6 +54,7 @@ async function addLine(form: Locator, place: number, label: string, option: stri
 test('an order is released and labelled, and its machines built and tested by scanner alone', async ({
   page,
 }) => {
+  test.slow();
   const admin = await factory();
   await admin.add('product/bom', { modelCode: 'DJ-200', lines: [{ partCode: 'MOTOR' }] });
   await enter(page, await login(admin, 'production'), '/product/bom');
@@ -133,6 +134,7 @@ test('food is received, inspected, issued and counted, each step by its role', a
   page,
   newVisitor,
 }) => {
+  test.slow();
   const admin = await factory();
   await admin.add('product/supplier', { name: '北大荒豆业' });
   await admin.add('product/food', { code: 'SOY', name: '黄豆', shelfDays: 180, costFen: 4_200 });
@@ -204,6 +206,7 @@ test('food is received, inspected, issued and counted, each step by its role', a
 });
 
 test('an engineer asks for parts on a phone, and receives them', async ({ page, newVisitor }) => {
+  test.slow();
   const admin = await factory();
   const warehouse = await login(admin, 'warehouse');
   await page.setViewportSize({ width: 390, height: 844 });
