@@ -2,7 +2,7 @@
 
 use chrono::{Days, NaiveDate};
 use kernel::{Error, Id, Op, Page, Result};
-use resource::{Dictionary, Entry, Field, Resource, Resources, Scope, Values, Verb, table};
+use resource::{Dictionary, Entry, Field, Resource, Resources, Rule, Scope, Values, Verb, table};
 
 use crate::{FOLDER, quality_reports};
 
@@ -18,8 +18,17 @@ static LOT_STATUS: Dictionary = Dictionary {
     ],
 };
 
+/// Dealers and engineers know only the lots that they have held.
+const SCOPE: Scope = Scope {
+    dealer: Rule::Where(
+        "t.id IN (SELECT s.lot_id FROM material_stock s JOIN stock_holder h ON h.id = s.holder_id WHERE h.dealer_id = {dealer})",
+    ),
+    own: Rule::Where("t.id IN (SELECT lot_id FROM material_stock WHERE engineer_id = {user})"),
+    ..Scope::SHARED
+};
+
 pub(crate) fn resource() -> Resource {
-    Resource::new(Page::new(BASE, "物料批次", FOLDER, "/product/lot"), "批次", "lot", Scope::SHARED)
+    Resource::new(Page::new(BASE, "物料批次", FOLDER, "/product/lot"), "批次", "lot", SCOPE)
         .numbered("PC")
         .fields([
             Field::text("label", "批次名称").read_only().searchable(),

@@ -1,6 +1,5 @@
-import { DownloadOutlined } from '@ant-design/icons';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { Button, Flex, Table, type TableColumnType, Typography } from 'antd';
+import { Flex, Table, type TableColumnType, Typography } from 'antd';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import { useCan } from '../../api/auth';
@@ -9,6 +8,7 @@ import type { Filter } from '../../api/rows';
 import { useCommand } from '../../api/useCommand';
 import { LinkSelect } from '../../resource/fields/LinkSelect';
 import { withoutBlanks } from '../../resource/list/listState';
+import { ExportButton } from '../../ui/ExportButton';
 import { formatCount } from '../../ui/format';
 import { Loaded } from '../../ui/Loaded';
 import { Page } from '../../ui/Page';
@@ -76,13 +76,7 @@ export function Balances({ aside }: { aside: ReactNode }) {
       aside={aside}
       actions={
         useCan(`${STOCK}:export`) && (
-          <Button
-            icon={<DownloadOutlined aria-hidden />}
-            loading={save.isPending}
-            onClick={() => save.mutate()}
-          >
-            导出
-          </Button>
+          <ExportButton loading={save.isPending} onClick={() => save.mutate()} />
         )
       }
     >

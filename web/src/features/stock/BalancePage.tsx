@@ -1,10 +1,10 @@
-import { DownloadOutlined } from '@ant-design/icons';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { Button, Flex, Segmented, Table, type TableColumnType } from 'antd';
+import { Flex, Segmented, Table, type TableColumnType } from 'antd';
 import { useState } from 'react';
 import { Link, useSearchParams } from 'react-router';
 import { useCan } from '../../api/auth';
 import { useCommand } from '../../api/useCommand';
+import { ExportButton } from '../../ui/ExportButton';
 import { formatCount } from '../../ui/format';
 import { Loaded } from '../../ui/Loaded';
 import { Page } from '../../ui/Page';
@@ -66,13 +66,7 @@ export default function BalancePage() {
       title="机器收发存"
       actions={
         useCan(`${BALANCE}:export`) && (
-          <Button
-            icon={<DownloadOutlined aria-hidden />}
-            loading={save.isPending}
-            onClick={() => save.mutate()}
-          >
-            导出
-          </Button>
+          <ExportButton loading={save.isPending} onClick={() => save.mutate()} />
         )
       }
     >

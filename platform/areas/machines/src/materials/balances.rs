@@ -7,9 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::holders::{self, held_by};
-use super::{lot_field, material_field, unit_field};
+use super::{FOLDER, lot_field, material_field, unit_field};
+use crate::balance_sheet;
 use crate::period::Period;
-use crate::{STOCK, balance_sheet};
 
 const BALANCES: &str = "物料收发存";
 const ENTRIES: &str = "material/entry";
@@ -34,12 +34,11 @@ fn material_of_lot() -> Field {
 }
 
 pub(super) fn on_hand() -> Resource {
-    let page = Page::new("material/stock", "物料库存", STOCK, "/material/stock").component("materials/Stock");
+    let page = Page::new("material/stock", "物料库存", FOLDER, "/material/stock").component("materials/Stock");
     Resource::new(page, "物料库存", "material_stock", held_by!("t.holder_id"))
         .fields([
             Field::text("name", "物料名称")
-                .computed("SELECT m.name FROM lot l JOIN material m ON m.id = l.material_id WHERE l.id = t.lot_id")
-                .searchable(),
+                .computed("SELECT m.name FROM lot l JOIN material m ON m.id = l.material_id WHERE l.id = t.lot_id"),
             Field::integer("quantity", "数量"),
             unit_field(),
             holders::field("holder_id", "存放处").filter(),
@@ -59,7 +58,7 @@ pub(super) fn on_hand() -> Resource {
 }
 
 pub(super) fn entries() -> Resource {
-    let page = Page::new(ENTRIES, "物料流水", STOCK, "/material/entry");
+    let page = Page::new(ENTRIES, "物料流水", FOLDER, "/material/entry");
     Resource::new(page, "物料流水", "material_entry", held_by!("t.holder_id"))
         .fields([
             Field::code("document_no", "单号").searchable(),

@@ -4,7 +4,8 @@ use kernel::{Error, Id, Op, Page, Result};
 use policies::RoleScope;
 use resource::{Dictionary, Entry, Field, Resource, Resources};
 
-use crate::{STOCK, warehouses};
+use super::FOLDER;
+use crate::warehouses;
 
 const BASE: &str = "material/holder";
 
@@ -115,7 +116,7 @@ pub(super) fn defaulted_field(column: &'static str, label: &'static str) -> Fiel
 pub(super) fn resource() -> Resource {
     // A link that finds nothing tells the user to add it on the page of this title.
     Resource::new(
-        Page::new(BASE, "仓库、经销商或用户管理", STOCK, "/material/stock"),
+        Page::new(BASE, "仓库、经销商或用户管理", FOLDER, "/material/stock"),
         "存放处",
         "stock_holder",
         held_by!("t.id"),

@@ -9,11 +9,13 @@ mod opening;
 mod receipts;
 mod requests;
 
-use kernel::{Module, migration};
+use kernel::{Folder, Module, migration};
 use resource::{Area, Dictionary, Entry, Field};
 
 pub use self::holders::Holder;
 pub use self::ledger::{Need, Portion, USABLE, issue, reverse};
+
+const FOLDER: Folder = Folder { path: "/material", title: "物料", icon: "shopping", sort: 26 };
 
 static POSTING_STATUS: Dictionary = Dictionary {
     code: "material_posting_status",

@@ -6,8 +6,7 @@ use resource::{Dictionary, Entry, Field, Line, Resource, RowCommand, RowIn, Valu
 
 use super::holders::{self, held_by};
 use super::ledger::{self, Need, Purpose};
-use super::{Holder, POSTING_STATUS, lot_field, material_field, quantity_field, reason_field, unit_field};
-use crate::STOCK;
+use super::{FOLDER, Holder, POSTING_STATUS, lot_field, material_field, quantity_field, reason_field, unit_field};
 
 static MOVE_KIND: Dictionary = Dictionary {
     code: "material_move_kind",
@@ -25,7 +24,7 @@ const SUMMARY: &str = "SELECT string_agg(m.name || ' × ' || l.quantity, '，' O
 pub(super) fn resource() -> Resource {
     let any_material = material_field().required().selectable_where("TRUE", "");
     let lines = [any_material, quantity_field(), unit_field(), lot_field()];
-    let page = Page::new("material/move", "物料出库与调拨", STOCK, "/material/move");
+    let page = Page::new("material/move", "物料出库与调拨", FOLDER, "/material/move");
     Resource::new(page, "物料出库单", "material_move", held_by!("t.from_id, t.to_id"))
         .numbered("WL")
         .fields([

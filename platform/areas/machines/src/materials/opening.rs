@@ -5,11 +5,10 @@ use catalog::lots::{self, NewLot};
 use kernel::{Error, Id, Op, Page, Result};
 use resource::{Field, Resource, Scope, Values, Verb, Writer, table};
 
-use super::{Holder, holders, ledger, lot_field, material_field, quantity_field, unit_field};
-use crate::STOCK;
+use super::{FOLDER, Holder, holders, ledger, lot_field, material_field, quantity_field, unit_field};
 
 pub(super) fn resource() -> Resource {
-    let page = Page::new("material/opening", "期初物料", STOCK, "/material/opening");
+    let page = Page::new("material/opening", "期初物料", FOLDER, "/material/opening");
     Resource::new(page, "期初物料", "material_opening", Scope::UNSCOPED_ONLY)
         .numbered("QW")
         .fields([

@@ -6,8 +6,10 @@ use catalog::suppliers::Supplier;
 use kernel::{Id, Op, Page, Result};
 use resource::{Field, FileRule, Resource, RowCommand, RowIn, Scope, Values, Verb, Writer, table};
 
-use super::{Holder, POSTING_STATUS, ledger, lot_field, material_field, quantity_field, reason_field, unit_field};
-use crate::{STOCK, warehouses};
+use super::{
+    FOLDER, Holder, POSTING_STATUS, ledger, lot_field, material_field, quantity_field, reason_field, unit_field,
+};
+use crate::warehouses;
 
 const SUMMARY: &str = "SELECT string_agg(m.name || ' × ' || l.quantity, '，' ORDER BY l.position) \
     FROM material_receipt_line l JOIN material m ON m.id = l.material_id WHERE l.receipt_id = t.id";
@@ -21,7 +23,7 @@ pub(super) fn resource() -> Resource {
         Field::date("made_on", "生产日期"),
         lot_field().read_only(),
     ];
-    let page = Page::new("material/receipt", "采购入库", STOCK, "/material/receipt");
+    let page = Page::new("material/receipt", "采购入库", FOLDER, "/material/receipt");
     Resource::new(page, "采购入库单", "material_receipt", Scope::UNSCOPED_ONLY)
         .numbered("CG")
         .fields([

@@ -5,8 +5,7 @@ use kernel::{Error, Id, Op, Page, Result};
 use resource::{Dictionary, Entry, Field, Resource, RowCommand, RowIn, Values, Verb, Writer, table};
 
 use super::holders::{self, held_by};
-use super::{Holder, Need, ledger, quantity_field, reason_field};
-use crate::STOCK;
+use super::{FOLDER, Holder, Need, ledger, quantity_field, reason_field};
 
 static REQUEST_STATUS: Dictionary = Dictionary {
     code: "part_request_status",
@@ -46,7 +45,7 @@ pub(super) fn resource() -> Resource {
         .fields([reason_field()])
         .confirm("配件回到发货方，申领单取消。")
         .danger();
-    let page = Page::new("material/request", "配件申领", STOCK, "/material/request");
+    let page = Page::new("material/request", "配件申领", FOLDER, "/material/request");
     Resource::new(page, "配件申领单", "part_request", held_by!("t.holder_id"))
         .numbered("SL")
         .fields([

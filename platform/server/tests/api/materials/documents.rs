@@ -86,6 +86,7 @@ async fn dealers_and_engineers_reach_only_their_own_stock() {
         assert_eq!(pluck(&user.get("material/stock/balances").await.ok()["page"]["records"], "holder"), [holder]);
         assert_eq!(pluck(&user.records("material/entry", &[]).await, "holderId_dictText"), [holder]);
         assert_eq!(pluck(&user.get("material/stock/options?field=holderId").await.ok(), "text"), [holder]);
+        assert_eq!(pluck(&user.get("material/count/options?field=lotNo").await.ok(), "value").len(), 1);
     }
 
     let sheet = rows_of(&second.login.get("material/stock/exportBalances").await.bytes);
