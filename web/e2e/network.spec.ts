@@ -107,6 +107,41 @@ test('an admin divides the country, signs a dealer and gives it a login', async 
   ]);
 });
 
+test('a chain gathers its stores across dealers, and lends them its channel', async ({ page }) => {
+  const { east, south, hq } = await network();
+  await enter(page, hq, '/dealer/channel');
+  await button(page, '新增').first().click();
+  const channel = dialog(page, '新增渠道');
+  await fill(channel, { 渠道名称: '社区早餐' });
+  await choose(channel, '业态', '早餐店');
+  await save(channel);
+
+  await page.goto('/dealer/chain');
+  await button(page, '新增').first().click();
+  const chain = dialog(page, '新增连锁');
+  await fill(chain, { 品牌: '老街' });
+  await choose(chain, '渠道', '社区早餐');
+  await save(chain);
+  const [brand] = await hq.list('dealer/chain');
+  for (const [{ login }, name, districtCode] of [
+    [east, '老街西湖店', '330106'],
+    [south, '老街天河店', '440106'],
+  ] as const) {
+    const place = { districtCode, address: `${name}路 1 号`, phone: '13800138000' };
+    await login.add('terminal', { name, chainId: brand?.id, ...place });
+  }
+  await page.reload();
+  await expect(row(page, '老街').getByRole('cell', { name: '2', exact: true })).toBeVisible();
+  await shoot(page, 'network-chains');
+
+  await page.goto('/dealer/channel');
+  await expect(row(page, '社区早餐')).toBeVisible();
+  await shoot(page, 'network-channels');
+  await button(page, '社区早餐').click();
+  await page.getByRole('tab', { name: '终端' }).click();
+  await expect(row(dialog(page, '社区早餐'), '老街')).toHaveCount(2);
+});
+
 test('a dealer registers a shop on a phone, with its position, a photo and a licence', async ({
   page,
   context,

@@ -10,7 +10,7 @@ import {
   field,
   fill,
   row,
-  save,
+  save, settle,
   shoot,
   shootBothWidths,
 } from './support/ui';
@@ -73,6 +73,9 @@ test('an engineer fills in a patrol on a phone, and it grades the shop', async (
   await shoot(page, 'visits-phone-patrols');
   await act(row(page, '老街豆浆'), '填写巡检');
   const form = dialog(page, '老街豆浆');
+  await settle(page);
+  await expect(form.getByText('电源线与接地')).toBeInViewport();
+  await shoot(page, 'visits-phone-checklist-start');
   const mark = (item: string, result: string) =>
     form.getByRole('radiogroup', { name: item }).getByText(result, { exact: true }).click();
   await mark('电源线与接地', '不合格');
@@ -80,9 +83,9 @@ test('an engineer fills in a patrol on a phone, and it grades the shop', async (
   await button(form, '其余都合格').click();
   await expect(form.getByText('已查 8 / 8 项，1 项不合格')).toBeVisible();
   await takePhoto(form);
-  await shoot(page, 'visits-phone-checklist-end');
   await button(form, '提交巡检').click();
   await expect(form.getByText('请说明情况')).toBeInViewport();
+  await expect(form.getByText('电源线与接地')).toBeInViewport();
   await shoot(page, 'visits-phone-checklist');
   await fill(form, { 电源线与接地的问题: '插头烧焦' });
   await save(form, '提交巡检');
@@ -91,6 +94,8 @@ test('an engineer fills in a patrol on a phone, and it grades the shop', async (
   await page.setViewportSize(DESK);
   await admin.call('POST', 'sandbox/clock', { now: '2026-04-01 10:00:00' });
   await enter(page, hq, '/terminal/patrol');
+  await expect(row(page, '老街豆浆')).toContainText('85.7');
+  await shoot(page, 'visits-patrols');
   await button(page, 'XJ202603020001').click();
   await expect(page.getByRole('table', { name: '检查结果' })).toContainText('插头烧焦');
   await shoot(page, 'visits-patrol');

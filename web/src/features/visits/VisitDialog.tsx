@@ -39,6 +39,7 @@ export function VisitDialog({ base, command, action, visit, inputOf, children }:
       base={base}
       title={String(visit.terminalId_dictText)}
       width={560}
+      focus={false}
       okText={action}
       intro={
         <Typography.Text type="secondary" className={styles.facts}>

@@ -28,8 +28,8 @@ interface Props {
   intro?: ReactNode;
   /** Shown under them, inside the form. */
   extra?: ReactNode;
-  /** The field to start in; the first by default. */
-  focus?: string;
+  /** The field to start in; the first by default. With `false`, a phone's keyboard stays down. */
+  focus?: string | false;
   okText?: string;
   danger?: boolean;
   /** For entering one thing after another: success leaves the dialog open. */
@@ -120,7 +120,7 @@ export function FormDialog({
         layout="vertical"
         className={wide ? styles.twoColumns : undefined}
         initialValues={props.initialValues ?? defaultValues(fields)}
-        scrollToFirstError={{ focus: true }}
+        scrollToFirstError={{ focus: true, block: 'center' }}
         onValuesChange={() => setTouched(true)}
         onFinish={submit}
       >

@@ -43,14 +43,14 @@ pub(super) fn resource() -> Resource {
                 .selectable_where(terminals::NOT_CLOSED, "已关闭")
                 .unlisted()
                 .tab_in_target("活动"),
+            Field::money("budget_fen", "预算").required().help("按实际花费结算，最多不超过预算"),
+            spend().read_only(),
+            Field::money("settled_fen", "结算金额").read_only(),
             Field::date("starts_on", "开始日期").required().filter(),
             Field::date("ends_on", "结束日期").required().unlisted(),
-            Field::money("budget_fen", "预算").required().help("按实际花费结算，最多不超过预算"),
             Field::long_text("plan", "活动方案").unlisted(),
-            spend().read_only(),
             outcome().read_only(),
             photos().read_only(),
-            Field::money("settled_fen", "结算金额").read_only(),
             Field::date("settled_on", "结算日期").read_only().unlisted(),
         ])
         .verbs([Verb::Add, Verb::Edit, Verb::Delete, Verb::Export])

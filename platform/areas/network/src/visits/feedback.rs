@@ -68,7 +68,7 @@ pub(super) fn resource() -> Resource {
                 .fields([follow_up().required()])
                 .one_at_a_time(),
         )
-        .command(RowCommand::transition("close", "关闭", "closed").from(&["replied"]).confirm("关闭后不能再追问。"))
+        .command(RowCommand::transition("close", "关闭反馈", "closed").from(&["replied"]).confirm("关闭后不能再追问。"))
         .empty_hint("记下门店对机器、原料和服务的意见，由总部回复。")
 }
 

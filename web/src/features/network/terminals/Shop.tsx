@@ -92,7 +92,7 @@ export function Shop({ resource, id }: { resource: ResourceDescription; id: stri
             <Card size="small">
               <Tabs
                 items={[
-                  ...relatedTabs({ ...resource, related: others }, shop, 8),
+                  ...relatedTabs({ ...resource, related: others }, shop, 7),
                   { title: '变更记录', content: <History base={TERMINALS} id={id} /> },
                 ].map(({ title, content }) => ({ key: title, label: title, children: content }))}
               />

@@ -81,7 +81,7 @@ fn fields() -> Vec<Field> {
         Field::choice("flag", "提醒", &FLAG).computed(FLAG_OF_ROW).filter(),
         Field::date("due_on", "应检日期").required().default_today(),
         Field::decimal("score", "得分").read_only(),
-        Field::link("engineer_id", "工程师", "sys/user").read_only(),
+        Field::link("engineer_id", "工程师", "sys/user").read_only().filter(),
         engineers::choice().transient().help("也可以稍后再分派"),
         Field::text("reason", "事由").searchable().unlisted(),
         Field::date("done_on", "完成日期").read_only(),
