@@ -239,6 +239,8 @@ test('a shop goes from one dealer to another, each step by its own party', async
   await button(page, 'ZY202603020001').click();
   const detail = dialog(page, /^ZY202603020001/);
   await button(detail, '批准').click();
+  await expect(dialog(page, /^批准/)).toContainText('店主改由广州穗丰供货');
+  await shoot(page, 'network-transfer-decision');
   await save(dialog(page, /^批准/), '批准');
   await expect(button(detail, '批准')).toBeHidden();
   await shoot(page, 'network-transfer');

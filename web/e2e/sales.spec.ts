@@ -69,7 +69,7 @@ test('a dealer scans sales on a phone, and headquarters vets, reverses and count
   page,
   newVisitor,
 }) => {
-  const { dealer, hq } = await stockedDealer();
+  const { dealer, hq, near } = await stockedDealer();
   const phone = await newVisitor();
   await phone.setViewportSize(PHONE);
   await enter(phone, dealer, '/machine/sales-log');
@@ -108,6 +108,8 @@ test('a dealer scans sales on a phone, and headquarters vets, reverses and count
   await expect(row(page, '窜货')).toContainText('天河区');
   await shoot(page, 'sales-vetting');
   await act(row(page, '窜货'), '认定有效');
+  await expect(dialog(page, /^认定有效/)).toContainText('天河食堂');
+  await shoot(page, 'sales-vetting-decision');
   await save(dialog(page, /^认定有效/), '认定有效');
 
   await page.goto('/machine/sales-log');
@@ -133,6 +135,10 @@ test('a dealer scans sales on a phone, and headquarters vets, reverses and count
   await button(page, '未划区域 1').click();
   await expect(listRows(page)).toHaveText([/DJ-0003/]);
   await shoot(page, 'sales-market-chosen');
+
+  await page.goto(`/terminal/info?id=${near.id}`);
+  await expect(row(page, 'DJ-0001')).toContainText(/商用豆浆机.*2025-05-09/);
+  await shoot(page, 'sales-shop');
 });
 
 test('a trade-in shows its working to everyone who handles it, and the new machine is later cancelled', async ({
@@ -194,6 +200,8 @@ test('a trade-in shows its working to everyone who handles it, and the new machi
   await save(request);
   await enter(page, hq, '/machine/cancel-recovery');
   await act(row(page, 'DJ-0002'), '批准');
+  await expect(dialog(page, '批准')).toContainText('欠款三个月');
+  await shoot(page, 'sales-cancel-decision');
   await save(dialog(page, '批准'), '批准');
 
   await phone.goto('/machine/pull-back');
@@ -202,6 +210,7 @@ test('a trade-in shows its working to everyone who handles it, and the new machi
   await field(dialog(phone, '申请撤机'), '申请原因').fill('收回抵债');
   await save(dialog(phone, '申请撤机'));
   await page.goto('/machine/pull-back');
+  await expect(row(page, 'DJ-0002')).toBeVisible();
   await shoot(page, 'sales-pull-back');
   await row(page, 'DJ-0002').getByRole('link', { name: 'DJ-0002' }).click();
   await expect(page.getByRole('region', { name: '机器概况' })).toContainText('已注销');

@@ -10,7 +10,8 @@ import {
   field,
   fill,
   row,
-  save, settle,
+  save,
+  settle,
   shoot,
   shootBothWidths,
 } from './support/ui';

@@ -1,8 +1,11 @@
 import { useMemo } from 'react';
 import type { MenuNode } from '../../api/types';
 import type { ControlProps } from '../../resource/extensions';
+import { briefed } from '../../resource/form/briefed';
 import { ResourceList } from '../../resource/ResourceList';
 import { MachineInput } from './MachineInput';
+
+const ASKED = ['sn', 'kind', 'terminalId', 'dealerId', 'warehouseId', 'reason'];
 
 /** 注销恢复 and 撤机回库: the generic page, whose form takes a scanned machine. */
 export default function RequestsPage({ node }: { node: MenuNode }) {
@@ -11,5 +14,11 @@ export default function RequestsPage({ node }: { node: MenuNode }) {
     () => ({ sn: (props: ControlProps) => <MachineInput {...props} base={base} name="sn" /> }),
     [base],
   );
-  return <ResourceList base={base} form={{ controls }} />;
+  return (
+    <ResourceList
+      base={base}
+      form={{ controls }}
+      commandDialogs={briefed(base, { approve: ASKED, reject: ASKED })}
+    />
+  );
 }

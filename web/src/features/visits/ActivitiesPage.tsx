@@ -1,5 +1,5 @@
+import { briefed } from '../../resource/form/briefed';
 import { ResourceList } from '../../resource/ResourceList';
-import { briefed } from './briefed';
 
 const ACTIVITIES = 'terminal/activity';
 const PLAN = ['name', 'dealerId', 'terminalIds', 'startsOn', 'endsOn', 'budgetFen', 'plan'];

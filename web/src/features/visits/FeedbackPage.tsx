@@ -1,5 +1,5 @@
+import { briefed } from '../../resource/form/briefed';
 import { ResourceList } from '../../resource/ResourceList';
-import { briefed } from './briefed';
 
 const FEEDBACK = 'terminal/feedback';
 const EXCHANGE = ['terminalId', 'sn', 'content', 'photos', 'reply', 'followUp'];

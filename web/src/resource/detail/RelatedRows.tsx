@@ -19,12 +19,14 @@ interface Props {
   filter: Filter;
   /** How many columns there is room for. */
   room?: number;
+  /** The fields to show, in place of the list's first columns. */
+  columns?: string[];
 }
 
 const PAGE_SIZE = 10;
 
 /** A short list of another resource's rows, inside a detail view. */
-export function RelatedRows({ base, path, filter, room = 5 }: Props) {
+export function RelatedRows({ base, path, filter, room = 5, columns }: Props) {
   const api = resourceApi(base);
   const [pageNo, setPageNo] = useState(1);
   const description = useQuery(api.describe());
@@ -43,7 +45,7 @@ export function RelatedRows({ base, path, filter, room = 5 }: Props) {
           dataSource={page.data?.records}
           locale={{ emptyText: page.error?.message ?? `还没有${resource.noun}` }}
           columns={shownFields(resource)
-            .filter(({ name, column }) => column && !(name in filter))
+            .filter(({ name, column }) => columns?.includes(name) ?? (column && !(name in filter)))
             .filter(({ name }, place) => place < room || name === 'status')
             .map((field) => ({
               key: field.name,
@@ -77,12 +79,16 @@ export function RelatedRows({ base, path, filter, room = 5 }: Props) {
 }
 
 /** A tab for each list whose rows link to this one. */
-export function relatedTabs(resource: ResourceDescription, row: Row, room?: number) {
+export function relatedTabs(
+  resource: ResourceDescription,
+  row: Row,
+  layoutOf?: (base: string) => Pick<Props, 'room' | 'columns'>,
+) {
   return resource.related.map(({ title, base, path, field, byCode }) => {
     const value = byCode ? `= ${row[resource.keyField ?? resource.titleField]}` : String(row.id);
-    return {
-      title,
-      content: <RelatedRows base={base} path={path} filter={{ [field]: value }} room={room} />,
-    };
+    const rows = (
+      <RelatedRows base={base} path={path} filter={{ [field]: value }} {...layoutOf?.(base)} />
+    );
+    return { title, content: rows };
   });
 }

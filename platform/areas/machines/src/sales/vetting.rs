@@ -34,6 +34,7 @@ pub(super) fn resource() -> Resource {
                  WHERE d.dealer_id = t.dealer_id";
     let delay = "(t.create_time AT TIME ZONE INTERVAL '08:00')::date - t.sold_on";
     let fields = [
+        Field::link_by_code("machine_id", "机器编号", "machine").named("sn").searchable(),
         Field::status(&log::STATUS),
         flags().filter(),
         Field::link("dealer_id", "经销商", "dealer").filter(),
@@ -42,7 +43,6 @@ pub(super) fn resource() -> Resource {
         Field::date("sold_on", "销售日期"),
         Field::integer("delay_days", "晚登记天数").computed(delay),
         Field::link("terminal_id", "终端", "terminal").searchable().unlisted(),
-        Field::link_by_code("machine_id", "机器编号", "machine").named("sn").searchable().unlisted(),
         Field::money("price_fen", "成交价").unlisted(),
         Field::integer("days_to_enter", "登记期限（天）").unlisted(),
         Field::text("remark", "卖方备注").unlisted(),
@@ -51,7 +51,7 @@ pub(super) fn resource() -> Resource {
     let (clean, invalid) =
         (RowCommand::new("clean", CLEAN, find_clean), RowCommand::new("invalidate", INVALID, find_invalid));
     let deciding = |command: RowCommand, consequence| command.from(&["flagged"]).decision().confirm(consequence);
-    let page = Page::new(BASE, "销量清洗", network::FOLDER, "/dealer/clean-sales");
+    let page = Page::new(BASE, "销量清洗", network::FOLDER, "/dealer/clean-sales").component("sales/Vetting");
     Resource::new(page, "存疑销售单", "sale", network::BY_SITE)
         .numbered("XS")
         .only_where("cardinality(t.flags) > 0")

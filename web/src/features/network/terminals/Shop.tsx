@@ -25,6 +25,11 @@ const PROFILE = [
   ...['machineCount', 'monthlyCupTarget', 'photos', 'remark'],
 ];
 
+/** At a shop a machine's warranty matters, and who holds it is known. */
+const MACHINE_COLUMNS = ['sn', 'modelCode', 'status', 'imei', 'warrantyEndsOn', 'keyPartsEndOn'];
+const layoutOf = (base: string) =>
+  base === 'machine' ? { room: 7, columns: MACHINE_COLUMNS } : { room: 7 };
+
 function Address({ shop }: { shop: Row }) {
   const place = new URLSearchParams({
     position: `${shop.longitude},${shop.latitude}`,
@@ -92,7 +97,7 @@ export function Shop({ resource, id }: { resource: ResourceDescription; id: stri
             <Card size="small">
               <Tabs
                 items={[
-                  ...relatedTabs({ ...resource, related: others }, shop, 7),
+                  ...relatedTabs({ ...resource, related: others }, shop, layoutOf),
                   { title: '变更记录', content: <History base={TERMINALS} id={id} /> },
                 ].map(({ title, content }) => ({ key: title, label: title, children: content }))}
               />

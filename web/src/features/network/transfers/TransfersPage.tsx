@@ -1,10 +1,22 @@
 import { useQuery } from '@tanstack/react-query';
 import { resourceApi } from '../../../api/resource';
 import type { Row } from '../../../api/rows';
+import { briefed } from '../../../resource/form/briefed';
 import { CommandDialog } from '../../../resource/form/CommandDialog';
 import { ResourceList } from '../../../resource/ResourceList';
 import { orHeadquarters } from '../cells';
 import { RequestDialog, TRANSFERS } from './RequestDialog';
+
+const ASKED = [
+  'kind',
+  'terminalId',
+  'sn',
+  'fromDealerId',
+  'toDealer',
+  'toTerminalId',
+  'sns',
+  'reason',
+];
 
 function summaryOf(transfer: Row): string {
   const shop = `「${transfer.terminalId_dictText}」`;
@@ -38,7 +50,10 @@ export default function TransfersPage() {
     <ResourceList
       base={TRANSFERS}
       addDialog={() => <RequestDialog />}
-      commandDialogs={{ accept: (transfer) => <AcceptDialog transfer={transfer} /> }}
+      commandDialogs={{
+        ...briefed(TRANSFERS, { approve: ASKED, reject: ASKED }),
+        accept: (transfer) => <AcceptDialog transfer={transfer} />,
+      }}
       renderers={{
         terminalId: plain('terminalId'),
         toTerminalId: plain('toTerminalId'),

@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { resourceApi } from '../../api/resource';
 import type { Row } from '../../api/rows';
-import { Details } from '../../resource/detail/Details';
-import { isBlank } from '../../resource/fields/values';
-import { CommandDialog } from '../../resource/form/CommandDialog';
-import styles from './Visits.module.css';
+import { Details } from '../detail/Details';
+import { isBlank } from '../fields/values';
+import { CommandDialog } from './CommandDialog';
+import styles from './FormDialog.module.css';
 
 interface Props {
   base: string;
