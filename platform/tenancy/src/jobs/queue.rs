@@ -64,15 +64,18 @@ pub(super) async fn look(op: &mut Op) -> Result<Look> {
 }
 
 /// Queues one job for each schedule that is due, however many ticks it missed.
+/// A look that began before a sandbox's clock was set must not move a schedule by the old time.
 async fn tick_schedules(op: &mut Op) -> Result<()> {
     let (app, now) = (op.app.clone(), op.now());
     for (kind, cadence) in app.catalog.jobs.iter().filter_map(|kind| Some((kind, kind.cadence?))) {
         let tick = sqlx::query(
             "WITH started AS (INSERT INTO schedule (kind, next_at) VALUES ($1, $3) ON CONFLICT DO NOTHING),
-                  due AS (UPDATE schedule SET next_at = $3 WHERE kind = $1 AND next_at <= $2 RETURNING kind)
+                  due AS (UPDATE schedule SET next_at = $3 WHERE kind = $1 AND next_at <= $2
+                          AND (SELECT clock_at FROM tenant_state) IS NOT DISTINCT FROM $5 RETURNING kind)
              INSERT INTO job (kind, title, payload, create_time) SELECT kind, $4, '{}', $2 FROM due",
         );
-        tick.bind(kind.name).bind(now).bind(cadence.next_after(now)).bind(kind.title).execute(op.db()).await?;
+        let tick = tick.bind(kind.name).bind(now).bind(cadence.next_after(now)).bind(kind.title);
+        tick.bind(op.clock.frozen_at).execute(op.db()).await?;
     }
     Ok(())
 }
