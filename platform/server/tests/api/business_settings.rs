@@ -41,5 +41,5 @@ async fn a_waiting_row_rings_only_the_bells_of_those_who_can_act_on_it() {
     assert_eq!(business.admin.bell().await, ["终端「穗丰早茶」等待您开业"]);
     assert_eq!(hq.records("terminal", &[("districtCode", "330000")]).await.as_array().unwrap().len(), 1);
     business.terminal("直营店", None, GUANGZHOU).await;
-    assert_eq!(pluck(&hq.records("terminal", &[("districtCode", "广东省")]).await, "name"), ["直营店"]);
+    assert_eq!(pluck(&business.admin.records("terminal", &[("districtCode", "广东省")]).await, "name"), ["直营店"]);
 }

@@ -115,8 +115,9 @@ async fn a_master_in_use_is_disabled_not_deleted() {
     tenant.admin.put("machine/edit", json!({ "id": machine, "modelCode": "DJ20", "remark": "仍可编辑" })).await.ok();
     assert_eq!(pluck(&tenant.admin.get("machine/options?field=modelCode").await.ok(), "disabled"), ["false", "true"]);
 
-    tenant.sql("UPDATE machine SET status = 'in_service'").await;
-    tenant.admin.delete(&format!("machine/delete?id={machine}")).await.refused(409, "使用中");
+    let dealer = tenant.admin.add("dealer", json!({ "code": "D1", "name": "城东" })).await;
+    tenant.admin.post("machine/stock/ship", json!({ "dealerId": dealer, "sns": ["A"] })).await.ok();
+    tenant.admin.delete(&format!("machine/delete?id={machine}")).await.refused(409, "在途");
 }
 
 #[tokio::test]

@@ -1,6 +1,5 @@
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use futures_util::future::join_all;
 use reqwest::Method;
@@ -46,13 +45,13 @@ async fn thirty_tenants_work_at_once_on_ten_connections() {
     // PostgreSQL still lists a backend for a moment after its client has gone, so the sockets are counted.
     let watch = async {
         let (port, mut most) = (server.database_options().get_port(), 0);
-        while !done.load(Ordering::Relaxed) {
+        eventually("the budget to fill", async || {
             // The table is not read atomically; a socket in both readings was open at the moment between them.
             let open = tokio::task::spawn_blocking(move || sockets_to(port).intersection(&sockets_to(port)).count());
             most = most.max(open.await.unwrap());
-            tokio::time::sleep(Duration::from_millis(20)).await;
-        }
-        most.max(sockets_to(port).len())
+            (done.load(Ordering::Relaxed) && most >= 10).then_some(most)
+        })
+        .await
     };
     assert_eq!(tokio::join!(work, watch).1, 10);
 }

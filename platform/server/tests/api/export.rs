@@ -52,7 +52,8 @@ async fn an_empty_export_is_a_refusal_of_exactly_106_bytes() {
 #[tokio::test]
 async fn an_export_job_reports_progress_and_gives_a_link_that_cannot_be_altered() {
     let tenant = Tenant::with_models().await;
-    tenant.sql("INSERT INTO machine (sn, model_id, create_by, create_time) SELECT 'S' || n, 1, 'test', now() FROM generate_series(1, 1300) n").await;
+    let machines: String = (1..=1300).map(|number| format!("S{number},DJ20\n")).collect();
+    tenant.admin.import("machine", format!("机器编号,机型\n{machines}"), &[]).await.ok();
     tenant.admin.post("machine/exportStart", json!({ "filter": { "builtOn": "soon" } })).await.refused(400, "出厂日期");
     let job =
         tenant.admin.post("machine/exportStart", json!({ "filter": { "sn": "!S1", "columns": "sn" } })).await.ok();

@@ -161,10 +161,10 @@ async fn a_failed_migration_is_named_rolls_back_and_stops_no_other_tenant() {
     let server = Server::start(&[]);
     let (broken, lagging) = (Tenant::on(&server, json!({})).await, Tenant::on(&server, json!({})).await);
     let newer = Tenant::on(&server, json!({})).await;
-    let forget = "DELETE FROM schema_migration WHERE name = '0006_machines'";
+    let forget = "DELETE FROM schema_migration WHERE name = '0013_calendar'";
     let mut broken_db = broken.database_on(&server).await;
     run_sql(&mut broken_db, forget).await;
-    run_sql(&mut lagging.database_on(&server).await, &format!("{forget}; DROP TABLE machine CASCADE")).await;
+    run_sql(&mut lagging.database_on(&server).await, &format!("{forget}; DROP TABLE work_calendar")).await;
     let versions = format!("CASE id WHEN {} THEN 999 ELSE 5 END", newer.id);
     let lag = format!("UPDATE registry.tenant SET schema_version = {versions}, version = version + 1 WHERE id > 0");
     run_sql(&mut server.control_database().await, &lag).await;
@@ -180,11 +180,11 @@ async fn a_failed_migration_is_named_rolls_back_and_stops_no_other_tenant() {
     let first_run = server.try_cli(&["migrate"]);
     let report = String::from_utf8(first_run.stdout).unwrap();
     assert!(!first_run.status.success());
-    assert!(report.contains(&format!("{}\tFAILED: 数据迁移 0006_machines", broken.code)), "{report}");
+    assert!(report.contains(&format!("{}\tFAILED: 数据迁移 0013_calendar", broken.code)), "{report}");
     status_becomes(&lagging, 200).await;
     broken.admin.get("machine/list").await.refused(503, "升级");
 
-    run_sql(&mut broken_db, "DROP TABLE machine CASCADE").await;
+    run_sql(&mut broken_db, "DROP TABLE work_calendar").await;
     broken_db.close().await.unwrap();
     assert!(server.cli(&["migrate"]).contains(&format!("{}\tmigrated", broken.code)));
     status_becomes(&broken, 200).await;

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use super::*;
 
-const MACHINES: usize = 12;
+const MACHINES: usize = 30;
 const DAYS: usize = 12;
 const DOCUMENTS_A_DAY: usize = 14;
 
@@ -60,12 +60,16 @@ async fn random_documents_leave_each_machine_one_holder_and_every_past_balance_r
                 "",
                 "",
             ];
-            let some = [dice.pick(&sns), dice.pick(&sns)];
+            let mut verb = dice.pick(&verbs).to_string();
+            // Mostly machines that the document could take, or nearly every one would be refused.
+            let fitting =
+                admin.sns(&[("status", if verb == "stock/giveBack" { "dealer_stock" } else { "in_stock" })]).await;
+            let pool = if fitting.is_empty() { &sns } else { *dice.pick(&[&fitting, &fitting, &fitting, &sns]) };
+            let some = [dice.pick(pool), dice.pick(pool)];
             let mut input = json!({
                 "sns": some[..*dice.pick(&[1, 1, 2])], "toWarehouseId": dice.pick(&warehouses), "reason": "因故", "note": "因故",
                 "sn": some[0], "terminalId": dice.pick(&shops), "soldOn": day(number), "priceFen": 100,
             });
-            let mut verb = dice.pick(&verbs).to_string();
             if verb.is_empty() {
                 let waiting = admin.records("machine/stock", &[("status", "shipped,short,pending")]).await;
                 let Some(waiting) = waiting.as_array().filter(|rows| !rows.is_empty()) else { continue };
@@ -73,7 +77,7 @@ async fn random_documents_leave_each_machine_one_holder_and_every_past_balance_r
                 verb = format!("stock/{}", text(dice.pick(document["actions"].as_array().unwrap())));
                 let lines = admin.records("machine/stock-line", &[("documentId", &text(&document["id"]))]).await;
                 (input["id"], input["sns"]) = (document["id"].clone(), json!([lines[0]["sn"]]));
-            } else if verb != "stock/giveBack" {
+            } else if !["stock/giveBack", "stock/move"].contains(&verb.as_str()) {
                 input["dealerId"] = dice.pick(&dealers).id.as_str().into();
             }
             let reply = admin.post(&format!("machine/{verb}"), input).await;
@@ -83,7 +87,7 @@ async fn random_documents_leave_each_machine_one_holder_and_every_past_balance_r
         stocks.push(stock_of(admin.records("machine", &[("pageSize", "100")]).await.as_array().unwrap()));
     }
     accepted.retain(|_, count| *count > 0);
-    assert!(accepted.len() >= 7 && accepted.values().sum::<usize>() >= 40, "too few were accepted: {accepted:?}");
+    assert!(accepted.len() >= 7 && accepted.values().sum::<usize>() >= 55, "too few were accepted: {accepted:?}");
 
     for (first, last) in (0..DAYS).flat_map(|last| [(last, last), (last / 2, last)]) {
         let rows = balances(admin, &day(first), &day(last)).await;
