@@ -1,11 +1,11 @@
 //! The one integration-test binary. It drives the real `doulian` process over HTTP, against real
 //! PostgreSQL and a real S3 API. Most tests share a server, each in a tenant of its own.
 
-mod stock;
 mod support;
 
 mod account;
 mod architecture;
+mod build_to_shop;
 mod business_settings;
 mod commands;
 mod configuration;
@@ -30,5 +30,7 @@ mod routes;
 mod sales;
 mod sandbox;
 mod scope;
+mod second_dealer;
 mod sign_in;
+mod stock;
 mod visits;
