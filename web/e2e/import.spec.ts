@@ -28,7 +28,15 @@ test('a sheet with its own headers is imported through mapping and defaults, the
 }) => {
   const wizard = await openWizard(page, admin);
   const template = await downloadSheet(page, button(wizard, '下载模板'), '机器编号');
-  expect(template.headers).toEqual(['机器编号', '机型', 'IMEI', '出厂日期', '备注']);
+  expect(template.headers).toEqual([
+    '机器编号',
+    '机型',
+    'IMEI',
+    '出厂日期',
+    'ICCID',
+    '仓库',
+    '备注',
+  ]);
 
   await upload(
     wizard,

@@ -33,16 +33,8 @@ async function pickDistrict(form: Locator, label: string, typed: string, path: s
 async function network() {
   const admin = await Api.newTenant({ sandbox: true });
   await admin.call('POST', 'sandbox/clock', { now: '2026-03-02 10:00:00' });
-  const user = async (username: string, selectedroles: string, more: object) => {
-    await admin.add('sys/user', {
-      username,
-      realname: username,
-      password: PASSWORD,
-      selectedroles,
-      ...more,
-    });
-    return admin.signIn(username);
-  };
+  const user = (username: string, role: string, more: object) =>
+    admin.staff(role, { username, realname: username, ...more });
   const dealer = async (code: string, name: string, area: string, district: string) => {
     const { id: areaId } = await admin.add('dealer/sales-area', {
       name: area,

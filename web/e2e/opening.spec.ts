@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { type Api, PASSWORD } from './support/api';
+import type { Api } from './support/api';
 import { test } from './support/fixtures';
 import { downloadSheet, upload, workbook } from './support/sheets';
 import {
@@ -16,13 +16,7 @@ import {
 } from './support/ui';
 
 async function enterAsHq(page: Page, admin: Api) {
-  await admin.add('sys/user', {
-    username: 'hq',
-    realname: '销售经理',
-    password: PASSWORD,
-    selectedroles: 'hq',
-  });
-  await enter(page, await admin.signIn('hq'), '/machine/opening');
+  await enter(page, await admin.staff('hq', { realname: '销售经理' }), '/machine/opening');
   return page.getByRole('main');
 }
 

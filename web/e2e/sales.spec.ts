@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import type { Row } from '../src/api/rows';
-import { Api, PASSWORD } from './support/api';
+import { Api } from './support/api';
 import { test } from './support/fixtures';
 import {
   act,
@@ -48,21 +48,11 @@ async function stockedDealer() {
   const { id } = await admin.call<Row>('POST', 'machine/stock/ship', { dealerId, sns });
   await admin.call('POST', 'machine/stock/receive', { id });
 
-  const login = async (role: string, more = {}) => {
-    await admin.add('sys/user', {
-      username: role,
-      realname: role,
-      password: PASSWORD,
-      selectedroles: role,
-      ...more,
-    });
-    return admin.signIn(role);
-  };
   const [dealer, hq] = [
-    await login('dealer', { dealerId }),
-    await login('hq', { areaIds: [area.id] }),
+    await admin.staff('dealer', { dealerId }),
+    await admin.staff('hq', { areaIds: [area.id] }),
   ];
-  return { setDay, login, dealer, hq, near, far };
+  return { admin, setDay, dealer, hq, near, far };
 }
 
 test('a dealer scans sales on a phone, and headquarters vets, reverses and counts them', async ({
@@ -145,7 +135,7 @@ test('a trade-in shows its working to everyone who handles it, and the new machi
   page,
   newVisitor,
 }) => {
-  const { setDay, login, dealer, hq, near } = await stockedDealer();
+  const { setDay, admin, dealer, hq, near } = await stockedDealer();
   await dealer.call('POST', 'machine/sales-log/sell', {
     sn: 'DJ-0001',
     terminalId: near.id,
@@ -171,7 +161,7 @@ test('a trade-in shows its working to everyone who handles it, and the new machi
 
   for (const [user, step] of [
     [hq, '批准'],
-    [await login('warehouse'), '完成换机'],
+    [await admin.staff('warehouse'), '完成换机'],
   ] as const) {
     await enter(page, user, path);
     await act(row(page, 'DJ-0001'), step);
@@ -179,7 +169,7 @@ test('a trade-in shows its working to everyone who handles it, and the new machi
     await shoot(page, 'sales-trade-in-step');
     await save(dialog(page, step), step);
   }
-  await enter(page, await login('finance'), path);
+  await enter(page, await admin.staff('finance'), path);
   await act(row(page, '待兑付'), '登记兑付');
   await save(dialog(page, '登记兑付'), '登记兑付');
   await expect(row(page, '已兑付')).toBeVisible();

@@ -1,14 +1,6 @@
 import { expect } from '@playwright/test';
-import type { Api } from './support/api';
-import { PASSWORD } from './support/api';
 import { test } from './support/fixtures';
 import { act, button, choose, dialog, enter, field, heading, row, shoot } from './support/ui';
-
-async function login(admin: Api, role: string, more = {}): Promise<Api> {
-  const user = { username: role, realname: role, password: PASSWORD, selectedroles: role };
-  await admin.add('sys/user', { ...user, ...more });
-  return admin.signIn(role);
-}
 
 test('a shipment is scanned without a mouse, printed, and received on a phone', async ({
   page,
@@ -20,7 +12,7 @@ test('a shipment is scanned without a mouse, printed, and received on a phone', 
     await admin.add('machine', { sn, modelCode: 'DJ-200' });
   }
   const dealer = await admin.add('dealer', { code: 'HZ', name: '杭州晨光' });
-  await enter(page, await login(admin, 'warehouse'), '/machine/stock');
+  await enter(page, await admin.staff('warehouse'), '/machine/stock');
 
   await button(page, '发货').press('Enter');
   const form = dialog(page, '机器发货');
@@ -48,7 +40,7 @@ test('a shipment is scanned without a mouse, printed, and received on a phone', 
 
   const phone = await newVisitor();
   await phone.setViewportSize({ width: 390, height: 844 });
-  await enter(phone, await login(admin, 'dealer', { dealerId: dealer.id }), '/machine/stock');
+  await enter(phone, await admin.staff('dealer', { dealerId: dealer.id }), '/machine/stock');
   await expect(row(phone, 'FH')).toContainText('在途');
   await shoot(phone, 'stock-phone');
   await act(row(phone, 'FH'), '收货');

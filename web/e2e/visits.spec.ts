@@ -1,5 +1,5 @@
 import { expect, type Locator } from '@playwright/test';
-import { Api, PASSWORD } from './support/api';
+import { Api } from './support/api';
 import { test } from './support/fixtures';
 import {
   act,
@@ -34,11 +34,8 @@ async function scene() {
   const admin = await Api.newTenant({ sandbox: true });
   await admin.call('POST', 'sandbox/clock', { now: '2026-03-02 10:00:00' });
   const { id: dealerId } = await admin.add('dealer', { code: 'HZ01', name: '杭州晨光商贸' });
-  const user = async (role: string, realname: string, more = {}) => {
-    const login = { username: role, realname, password: PASSWORD, selectedroles: role };
-    await admin.add('sys/user', { ...login, ...more });
-    return admin.signIn(role);
-  };
+  const user = (role: string, realname: string, more = {}) =>
+    admin.staff(role, { realname, ...more });
   const { id: terminalId } = await admin.add('terminal', {
     name: '老街豆浆',
     districtCode: '330106',

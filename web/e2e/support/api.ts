@@ -71,6 +71,19 @@ export class Api {
     return this.add('sys/user', { username, realname, password: PASSWORD, selectedroles });
   }
 
+  /** Makes a user who is named after their one default role, and signs them in. */
+  async staff(role: string, more: Values = {}): Promise<Api> {
+    const user = {
+      username: role,
+      realname: role,
+      password: PASSWORD,
+      selectedroles: role,
+      ...more,
+    };
+    await this.add('sys/user', user);
+    return this.signIn(user.username);
+  }
+
   async addRole(roleName: string, roleCode: string, permissions: string[]): Promise<Row> {
     const role = await this.add('sys/role', { roleName, roleCode, scope: 'all' });
     const grants = { roleId: role.id, permissionIds: permissions.join(','), lastpermissionIds: '' };

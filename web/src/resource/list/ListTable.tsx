@@ -1,3 +1,4 @@
+import { RightCircleOutlined } from '@ant-design/icons';
 import { Table, type TableColumnType } from 'antd';
 import type { ReactNode } from 'react';
 import type { Row } from '../../api/rows';
@@ -8,6 +9,7 @@ import { ActionButtons } from '../ActionButtons';
 import { DetailPanel } from '../detail/DetailPanel';
 import type { Extensions } from '../extensions';
 import { FieldValue, textOf } from '../fields/FieldValue';
+import { Reference } from '../fields/Reference';
 import { isNumeric } from '../fields/values';
 import { useRowActions } from '../useRowActions';
 import { ListCards } from './ListCards';
@@ -34,7 +36,7 @@ export function ListTable({ resource, fields, list, selection, extensions, empty
   const rows = list.query.isError ? [] : list.rows;
 
   function cell(field: FieldDescription, row: Row) {
-    // The title opens the row, so it cannot lead elsewhere too.
+    // The title opens the row, so its own link stands beside it.
     const shown = field.name === resource.titleField ? { ...field, href: null } : field;
     const content = extensions.renderers?.[field.name]?.(row) ?? (
       <FieldValue field={shown} row={row} />
@@ -47,13 +49,22 @@ export function ListTable({ resource, fields, list, selection, extensions, empty
       );
     }
     return (
-      <button
-        type="button"
-        className={`${styles.cell} ${styles.opener}`}
-        onClick={() => show(<DetailPanel resource={resource} row={row} extensions={extensions} />)}
-      >
-        {content}
-      </button>
+      <div className={styles.title}>
+        <button
+          type="button"
+          className={`${styles.cell} ${styles.opener}`}
+          onClick={() =>
+            show(<DetailPanel resource={resource} row={row} extensions={extensions} />)
+          }
+        >
+          {content}
+        </button>
+        {field.href && (
+          <Reference href={field.href} value={row[field.name]}>
+            <RightCircleOutlined aria-label="查看完整记录" title="查看完整记录" />
+          </Reference>
+        )}
+      </div>
     );
   }
 
