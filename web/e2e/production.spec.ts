@@ -1,4 +1,4 @@
-import { expect, type Locator } from '@playwright/test';
+import { expect, type Locator, type Page } from '@playwright/test';
 import { Api, PASSWORD } from './support/api';
 import { test } from './support/fixtures';
 import {
@@ -46,6 +46,11 @@ async function login(admin: Api, role: string): Promise<Api> {
   return admin.signIn(role);
 }
 
+async function printedPages(page: Page) {
+  const pdf = await page.pdf({ preferCSSPageSize: true });
+  return pdf.toString('latin1').match(/\/Type \/Page\b/g)?.length;
+}
+
 async function addLine(form: Locator, place: number, label: string, option: string) {
   await form.getByRole('button', { name: /^添加一行/ }).click();
   await choose(form, `第 ${place} 行${label}`, option);
@@ -74,11 +79,7 @@ test('an order is released and labelled, and its machines built and tested by sc
   await expect(labels).toHaveCount(3);
   await expect(labels.first().getByRole('img', { name: '条形码' })).toBeVisible();
   await shoot(page, 'production-labels');
-  const printed = await page.pdf({
-    preferCSSPageSize: true,
-    path: 'test-results/screens/labels.pdf',
-  });
-  expect(printed.toString('latin1').match(/\/Type \/Page\b/g)).toHaveLength(3);
+  expect(await printedPages(page)).toBe(3);
 
   await page.goto('/production/build');
   await expect(button(page, '装配工位')).toBeFocused();
@@ -99,6 +100,10 @@ test('an order is released and labelled, and its machines built and tested by sc
   await page.keyboard.press('Escape');
   await expect(row(page, FIRST)).toContainText('490154203237518');
   await shoot(page, 'production-builds');
+  await button(page, '补打标签').click();
+  await field(dialog(page, '补打标签'), '机器编号').fill(SECOND);
+  await page.keyboard.press('Control+Enter');
+  await expect(labels).toHaveText([new RegExp(SECOND)]);
 
   await page.goto('/quality/electrical-report');
   await expect(button(page, '电检工位')).toBeFocused();
@@ -175,9 +180,18 @@ test('food is received, inspected, issued and counted, each step by its role', a
   await save(move);
   await expect(row(page, '黄豆')).toContainText('36');
 
+  await admin.add('machine/warehouse', { name: '二号仓' });
   await page.goto('/material/count');
   await button(page, '登记盘点').first().click();
   const count = dialog(page, '登记盘点');
+  await field(count, '电机 MOTOR-A7 实盘数').fill('1');
+  await choose(count, '存放处', '二号仓');
+  await expect(count).toContainText('已盘 0 个批次');
+  await choose(count, '添加账面上没有的批次', '密封圈');
+  await field(count, '密封圈 SEAL-A7 实盘数').fill('2');
+  await expect(row(count, '密封圈')).toContainText('+2');
+  await choose(count, '存放处', '总仓');
+  await expect(count).toContainText('已盘 0 个批次');
   await field(count, '电机 MOTOR-A7 实盘数').fill('9');
   await page.keyboard.press('Enter');
   await button(count, '其余与账面相符').click();
@@ -203,6 +217,21 @@ test('food is received, inspected, issued and counted, each step by its role', a
   await expect(heading(page, '物料流水')).toBeVisible();
   await expect(row(page, '黄豆')).toHaveCount(2);
   await shoot(page, 'materials-entries');
+});
+
+test('labels fill sheets of A4, a batch at a time', async ({ page }) => {
+  const admin = await factory();
+  await admin.add('product/bom', { modelCode: 'DJ-200', lines: [{ partCode: 'MOTOR' }] });
+  const order = { modelCode: 'DJ-200', quantity: 147, dueOn: '2026-03-31' };
+  await admin.call('POST', 'production/order/release', await admin.add('production/order', order));
+  await enter(page, admin, '/production/order');
+  await act(row(page, 'SC'), '打印标签');
+  const labels = dialog(page, '打印标签（147 张）');
+  await button(labels, '下一页').click();
+  await labels.getByText('A4，每页 21 张').click();
+  await expect(labels.locator('figure')).toHaveCount(42);
+  await shoot(page, 'production-labels-a4');
+  expect(await printedPages(page)).toBe(2);
 });
 
 test('an engineer asks for parts on a phone, and receives them', async ({ page, newVisitor }) => {

@@ -2876,7 +2876,7 @@ export interface components {
              */
             withstand: string;
             withstand_dictText: string | null;
-            /** 第几次 */
+            /** 轮次 */
             attempt: number | null;
             /** 测试员 */
             tester: string | null;

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { App, Form } from 'antd';
+import { useEffect } from 'react';
 import { resourceApi } from '../../api/resource';
 import type { Values } from '../../api/rows';
 import type { ResourceDescription } from '../../api/types';
@@ -21,6 +22,8 @@ export function CountDialog({ resource }: { resource: ResourceDescription }) {
     onSuccess: ({ status }) =>
       message.success(status === 'done' ? '账实相符' : '有差异，已提交财务审批'),
   });
+  // One holder's figures must not go to another.
+  useEffect(() => form.setFieldValue('lines', undefined), [form, holderId]);
   if (holders.isPending) return null;
 
   const named = (name: string) => resource.fields.filter((field) => field.name === name);
@@ -43,12 +46,7 @@ export function CountDialog({ resource }: { resource: ResourceDescription }) {
       extra={
         typeof holderId === 'string' &&
         lotField && (
-          <Form.Item
-            key={holderId}
-            preserve={false}
-            name="lines"
-            rules={[{ validator: requireCount }]}
-          >
+          <Form.Item key={holderId} name="lines" rules={[{ validator: requireCount }]}>
             <CountSheet holderId={holderId} lotField={lotField} />
           </Form.Item>
         )

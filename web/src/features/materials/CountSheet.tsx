@@ -118,14 +118,21 @@ export function CountSheet({ holderId, lotField, value = [], onChange = () => {}
                 render: (_, { label, lotNo }) => (
                   <Flex vertical>
                     {label}
-                    <Typography.Text type="secondary">{lotNo}</Typography.Text>
+                    <Typography.Text type="secondary" style={{ fontSize: 12 }}>
+                      {lotNo}
+                    </Typography.Text>
                   </Flex>
                 ),
               },
-              { title: '账面', align: 'right', render: (_, lot) => formatCount(lot.booked) },
+              {
+                title: '账面',
+                align: 'right',
+                width: 48,
+                render: (_, lot) => formatCount(lot.booked),
+              },
               {
                 title: '实盘',
-                width: 88,
+                width: 80,
                 render: (_, lot) => (
                   <InputNumber
                     aria-label={`${lot.label} 实盘数`}
@@ -133,14 +140,14 @@ export function CountSheet({ holderId, lotField, value = [], onChange = () => {}
                     controls={false}
                     min={0}
                     precision={0}
-                    style={{ width: 72 }}
+                    style={{ width: 64 }}
                     value={countOf(lot)}
                     onChange={(counted) => setCount(lot, counted)}
                     onPressEnter={focusNext}
                   />
                 ),
               },
-              { title: '差异', align: 'right', width: 56, render: (_, lot) => differenceOf(lot) },
+              { title: '差异', align: 'right', width: 48, render: (_, lot) => differenceOf(lot) },
             ]}
           />
         )}

@@ -54,7 +54,7 @@ pub(super) fn resource() -> Resource {
             Field::decimal("insulation", "绝缘电阻(MΩ)").required().aliases(&["绝缘电阻", "绝缘"]),
             Field::decimal("leakage", "泄漏电流(mA)").required().aliases(&["泄漏电流", "泄露电流", "漏电流"]),
             Field::choice("withstand", "耐压", &OUTCOME).required().aliases(&["耐压测试", "耐压结果", "电气强度"]),
-            Field::integer("attempt", "第几次").computed(ATTEMPT),
+            Field::integer("attempt", "轮次").computed(ATTEMPT),
             Field::text("tester", "测试员")
                 .searchable()
                 .max_length(64)

@@ -29,9 +29,11 @@ pub(super) async fn add(context: &Context, machine: &Machine, events: &mut [Even
     if let Some(origin) = events.iter_mut().find(|event| event.stage == Stage::Origin) {
         let document = Document { name: format!("{} {no}", orders.noun), href: orders.address_of(order) };
         origin.document = orders.viewer(context).is_ok().then_some(document);
+        origin.category = builds.page.folder.title;
         origin.tell("物料清单", bom);
     }
     if let Some(build) = events.iter_mut().find(|event| event.stage == Stage::Build) {
+        build.category = builds.page.folder.title;
         for same_part in lots.chunk_by(|one, next| one.0 == next.0) {
             let lots: Vec<_> = same_part.iter().map(|(_, lot)| lot.as_str()).collect();
             build.facts.push(Fact { label: same_part[0].0.clone(), text: lots.join("，") });
