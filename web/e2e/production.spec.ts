@@ -1,5 +1,5 @@
 import { expect, type Locator, type Page } from '@playwright/test';
-import { Api, PASSWORD } from './support/api';
+import { Api } from './support/api';
 import { test } from './support/fixtures';
 import {
   act,
@@ -36,16 +36,6 @@ async function factory(): Promise<Api> {
   return admin;
 }
 
-async function login(admin: Api, role: string): Promise<Api> {
-  await admin.add('sys/user', {
-    username: role,
-    realname: role,
-    password: PASSWORD,
-    selectedroles: role,
-  });
-  return admin.signIn(role);
-}
-
 async function printedPages(page: Page) {
   const pdf = await page.pdf({ preferCSSPageSize: true });
   return pdf.toString('latin1').match(/\/Type \/Page\b/g)?.length;
@@ -62,7 +52,7 @@ test('an order is released and labelled, and its machines built and tested by sc
   test.slow();
   const admin = await factory();
   await admin.add('product/bom', { modelCode: 'DJ-200', lines: [{ partCode: 'MOTOR' }] });
-  await enter(page, await login(admin, 'production'), '/product/bom');
+  await enter(page, await admin.staff('production'), '/product/bom');
   await act(row(page, 'V1'), '修订');
   const bom = dialog(page, '发布新版本');
   await addLine(bom, 2, '配件', '密封圈');
@@ -143,7 +133,7 @@ test('food is received, inspected, issued and counted, each step by its role', a
   const admin = await factory();
   await admin.add('product/supplier', { name: '北大荒豆业' });
   await admin.add('product/food', { code: 'SOY', name: '黄豆', shelfDays: 180, costFen: 4_200 });
-  await enter(page, await login(admin, 'warehouse'), '/material/receipt');
+  await enter(page, await admin.staff('warehouse'), '/material/receipt');
   await button(page, '登记入库').first().click();
   const receipt = dialog(page, '登记入库');
   await choose(receipt, '供应商', '北大荒豆业');
@@ -157,7 +147,7 @@ test('food is received, inspected, issued and counted, each step by its role', a
   await save(receipt);
 
   const other = await newVisitor();
-  await enter(other, await login(admin, 'quality'), '/product/quality-report');
+  await enter(other, await admin.staff('quality'), '/product/quality-report');
   await act(row(other, '黄豆'), '录入结果');
   const report = dialog(other, /^录入结果/);
   await field(report, '抽样数').fill('5');
@@ -199,7 +189,7 @@ test('food is received, inspected, issued and counted, each step by its role', a
   await shootBothWidths(page, 'materials-count');
   await save(count, '提交');
 
-  await enter(other, await login(admin, 'finance'), '/material/count');
+  await enter(other, await admin.staff('finance'), '/material/count');
   await expect(row(other, 'WP')).toContainText('80.00');
   await row(other, 'WP').getByText(/^WP/).click();
   await shoot(other, 'materials-count-detail');
@@ -237,9 +227,9 @@ test('labels fill sheets of A4, a batch at a time', async ({ page }) => {
 test('an engineer asks for parts on a phone, and receives them', async ({ page, newVisitor }) => {
   test.slow();
   const admin = await factory();
-  const warehouse = await login(admin, 'warehouse');
+  const warehouse = await admin.staff('warehouse');
   await page.setViewportSize({ width: 390, height: 844 });
-  await enter(page, await login(admin, 'engineer'), '/material/request');
+  await enter(page, await admin.staff('engineer'), '/material/request');
   await button(page, '申领配件').first().click();
   const request = dialog(page, '申领配件');
   await addLine(request, 1, '配件', '密封圈');
