@@ -9,6 +9,14 @@ import { useDevice } from '../../ui/useDevice';
 import { useLinks } from '../links/useLinks';
 import { type SearchOption, useMachineOptions } from './useMachineOptions';
 
+/** Lower is better: the whole title, part of it, then its folder or address. No match is -1. */
+function rankOf({ label, note, value }: SearchOption, typed: string): number {
+  const wanted = typed.trim().toLowerCase();
+  const has = (text?: string) => Boolean(text?.toLowerCase().includes(wanted));
+  const tests = [label.toLowerCase() === wanted, has(label), has(note) || has(value.split('?')[0])];
+  return tests.indexOf(true);
+}
+
 export function MenuSearch({ addressOf }: { addressOf: (path: string) => string }) {
   const { menu } = useMe().permissions;
   const navigate = useNavigate();
@@ -47,11 +55,8 @@ export function MenuSearch({ addressOf }: { addressOf: (path: string) => string 
         outside: linkOf(node)?.href ?? (node.meta.internalOrExternal ? node.path : undefined),
       }),
     )
-    .filter(({ label, note, value }) =>
-      [label, note, value.split('?')[0]].some((text) =>
-        text?.toLowerCase().includes(typed.toLowerCase()),
-      ),
-    );
+    .filter((option) => rankOf(option, typed) >= 0)
+    .sort((one, other) => rankOf(one, typed) - rankOf(other, typed));
 
   const select = (
     <Select
