@@ -317,6 +317,9 @@ export interface components {
             version: number;
             /** 单号 */
             no: string | null;
+            /** 机器编号 */
+            sn: string | null;
+            sn_dictText: string | null;
             /**
              * 状态
              * @description clean 有效, flagged 待清洗, invalid 无效, reversed 已冲销
@@ -344,9 +347,6 @@ export interface components {
             /** 终端 */
             terminalId: string | null;
             terminalId_dictText: string | null;
-            /** 机器编号 */
-            sn: string | null;
-            sn_dictText: string | null;
             /** 成交价 */
             priceFen: number | null;
             /** 登记期限（天） */
@@ -4161,6 +4161,12 @@ export interface components {
             /** 参与终端 */
             terminalIds: string[];
             terminalIds_dictText: string | null;
+            /** 预算 */
+            budgetFen: number;
+            /** 实际花费 */
+            spendFen: number | null;
+            /** 结算金额 */
+            settledFen: number | null;
             /**
              * 开始日期
              * Format: date
@@ -4171,20 +4177,14 @@ export interface components {
              * Format: date
              */
             endsOn: string;
-            /** 预算 */
-            budgetFen: number;
             /** 活动方案 */
             plan: string | null;
-            /** 实际花费 */
-            spendFen: number | null;
             /** 活动效果 */
             outcome: string | null;
             /** 照片 */
             photos: string[];
             photos_files: components["schemas"]["Attachment"][];
             photos_dictText: string | null;
-            /** 结算金额 */
-            settledFen: number | null;
             /**
              * 结算日期
              * Format: date
