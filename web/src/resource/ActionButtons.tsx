@@ -1,6 +1,7 @@
 import { EllipsisOutlined } from '@ant-design/icons';
-import { Button, Dropdown, Flex } from 'antd';
+import { Button, Flex } from 'antd';
 import { IconButton } from '../ui/IconButton';
+import { PopupMenu } from '../ui/PopupMenu';
 import type { RowAction } from './extensions';
 
 interface Props {
@@ -20,16 +21,12 @@ export function ActionButtons({ actions, room }: Props) {
         </Button>
       ))}
       {rest.length > 0 && (
-        <Dropdown
-          trigger={['click']}
+        <PopupMenu
           placement="bottomRight"
-          autoFocus
-          menu={{
-            items: rest.map(({ title, ...item }) => ({ key: title, label: title, ...item })),
-          }}
+          items={rest.map(({ title, ...item }) => ({ key: title, label: title, ...item }))}
         >
           <IconButton label="更多操作" size="small" icon={<EllipsisOutlined />} />
-        </Dropdown>
+        </PopupMenu>
       )}
     </Flex>
   );

@@ -12,6 +12,7 @@ function themeOf(color: string): ThemeConfig {
   const ink = legible(color);
   return {
     token: {
+      motion: !matchMedia('(prefers-reduced-motion: reduce)').matches,
       colorPrimary: color,
       // antd's own tints of a dark colour come out muddy.
       colorPrimaryBg: `${color}1a`,

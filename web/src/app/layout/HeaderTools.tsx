@@ -5,7 +5,7 @@ import {
   SettingOutlined,
   UserOutlined,
 } from '@ant-design/icons';
-import { App, Avatar, Button, Dropdown } from 'antd';
+import { App, Avatar, Button } from 'antd';
 import { useNavigate } from 'react-router';
 import { signOut, useMe } from '../../api/auth';
 import { messageOf } from '../../api/errors';
@@ -17,6 +17,7 @@ import { NoticeBell } from '../../features/messaging/NoticeBell';
 import { DepartmentSwitch } from '../../features/organization/DepartmentSwitch';
 import { IconButton } from '../../ui/IconButton';
 import { useShow } from '../../ui/overlays';
+import { PopupMenu } from '../../ui/PopupMenu';
 import { useDevice } from '../../ui/useDevice';
 import { SettingsPanel } from '../settings/SettingsPanel';
 import styles from './HeaderTools.module.css';
@@ -49,46 +50,42 @@ export function HeaderTools({ addressOf }: { addressOf: (path: string) => string
       <DepartmentSwitch />
       <JobCentre />
       <NoticeBell />
-      <Dropdown
-        trigger={['click']}
+      <PopupMenu
         placement="bottomRight"
-        autoFocus
-        menu={{
-          items: [
-            {
-              key: 'settings',
-              label: '系统设置',
-              icon: <SettingOutlined aria-hidden />,
-              onClick: () => show(<SettingsPanel />),
-            },
-            {
-              key: 'center',
-              label: '个人中心',
-              icon: <UserOutlined aria-hidden />,
-              onClick: () => navigate('/account/center'),
-            },
-            {
-              key: 'account',
-              label: '账户设置',
-              icon: <IdcardOutlined aria-hidden />,
-              onClick: () => navigate('/account/settings'),
-            },
-            {
-              key: 'password',
-              label: '修改密码',
-              icon: <KeyOutlined aria-hidden />,
-              onClick: () => show(<PasswordDialog />),
-            },
-            clearCache,
-            { type: 'divider' },
-            {
-              key: 'logout',
-              label: '退出登录',
-              icon: <LogoutOutlined aria-hidden />,
-              onClick: confirmSignOut,
-            },
-          ],
-        }}
+        items={[
+          {
+            key: 'settings',
+            label: '系统设置',
+            icon: <SettingOutlined aria-hidden />,
+            onClick: () => show(<SettingsPanel />),
+          },
+          {
+            key: 'center',
+            label: '个人中心',
+            icon: <UserOutlined aria-hidden />,
+            onClick: () => navigate('/account/center'),
+          },
+          {
+            key: 'account',
+            label: '账户设置',
+            icon: <IdcardOutlined aria-hidden />,
+            onClick: () => navigate('/account/settings'),
+          },
+          {
+            key: 'password',
+            label: '修改密码',
+            icon: <KeyOutlined aria-hidden />,
+            onClick: () => show(<PasswordDialog />),
+          },
+          clearCache,
+          { type: 'divider' },
+          {
+            key: 'logout',
+            label: '退出登录',
+            icon: <LogoutOutlined aria-hidden />,
+            onClick: confirmSignOut,
+          },
+        ]}
       >
         <Button type="text" className={styles.user} aria-label={greeting}>
           <Avatar
@@ -100,7 +97,7 @@ export function HeaderTools({ addressOf }: { addressOf: (path: string) => string
           </Avatar>
           <span className={styles.greeting}>{greeting}</span>
         </Button>
-      </Dropdown>
+      </PopupMenu>
       {!isMobile && (
         <IconButton label="退出登录" icon={<LogoutOutlined />} onClick={confirmSignOut} />
       )}

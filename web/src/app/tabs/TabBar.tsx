@@ -1,7 +1,8 @@
 import { CloseOutlined } from '@ant-design/icons';
-import { Dropdown, type MenuProps } from 'antd';
+import type { MenuProps } from 'antd';
 import { Link } from 'react-router';
 import { HOME_PATH } from '../../api/menu';
+import { PopupMenu } from '../../ui/PopupMenu';
 import styles from './TabBar.module.css';
 import { type Closing, close } from './tabs';
 import type { Tabs } from './useTabs';
@@ -35,11 +36,11 @@ export function TabBar({ tabs }: { tabs: Tabs }) {
         const isActive = path === tabs.activePath;
         return (
           <div key={path} className={styles.tab} ref={isActive ? reveal : undefined}>
-            <Dropdown trigger={['contextMenu']} autoFocus menu={{ items: menuOf(path) }}>
+            <PopupMenu trigger={['contextMenu']} items={menuOf(path)}>
               <Link to={path + search} aria-current={isActive ? 'page' : undefined}>
                 {title}
               </Link>
-            </Dropdown>
+            </PopupMenu>
             {path !== HOME_PATH && (
               <button
                 type="button"

@@ -1,8 +1,9 @@
 import { DownOutlined } from '@ant-design/icons';
 import { useQuery } from '@tanstack/react-query';
-import { Button, Dropdown, Input, Space } from 'antd';
+import { Button, Input, Space } from 'antd';
 import dayjs from 'dayjs';
 import type { ControlProps } from '../../../resource/extensions';
+import { PopupMenu } from '../../../ui/PopupMenu';
 import { useDebounced } from '../../../ui/useDebounced';
 import styles from '../Configuration.module.css';
 import { Outlook } from '../Outlook';
@@ -32,16 +33,11 @@ export function CronInput({ value, onChange, ...rest }: ControlProps) {
           value={text}
           onChange={(event) => onChange?.(event.target.value)}
         />
-        <Dropdown
-          trigger={['click']}
-          placement="bottomRight"
-          autoFocus
-          menu={{ items: USUAL, onClick: ({ key }) => onChange?.(key) }}
-        >
+        <PopupMenu placement="bottomRight" items={USUAL} onPick={onChange}>
           <Button icon={<DownOutlined aria-hidden />} iconPlacement="end">
             常用
           </Button>
-        </Dropdown>
+        </PopupMenu>
       </Space.Compact>
       <Outlook query={runs}>
         {(times) => (

@@ -14,10 +14,11 @@ import {
   UnorderedListOutlined,
 } from '@ant-design/icons';
 import { type ChainedCommands, type Editor, useEditorState } from '@tiptap/react';
-import { Divider, Dropdown, Upload } from 'antd';
+import { Divider, Upload } from 'antd';
 import type { ComponentType } from 'react';
 import type { FileLimits } from '../../../api/types';
 import { IconButton } from '../../../ui/IconButton';
+import { PopupMenu } from '../../../ui/PopupMenu';
 import { LinkButton } from './LinkButton';
 import styles from './RichText.module.css';
 
@@ -97,15 +98,11 @@ export function Toolbar({ editor, limits, onPictures }: Props) {
       >
         <IconButton label="插入图片" icon={<PictureOutlined />} />
       </Upload>
-      <Dropdown
-        trigger={['click']}
-        autoFocus
-        menu={{
-          items: tableSteps.map(([label, step]) => ({ key: label, label, onClick: run(step) })),
-        }}
+      <PopupMenu
+        items={tableSteps.map(([label, step]) => ({ key: label, label, onClick: run(step) }))}
       >
         <IconButton label="表格" icon={<TableOutlined />} />
-      </Dropdown>
+      </PopupMenu>
       <Divider orientation="vertical" />
       <IconButton
         label="撤销输入"
