@@ -78,14 +78,15 @@ test('files go from a form to its row, its zip and the library', async ({ page, 
   await shootBoth(page, 'upload');
   await save(form);
 
-  await button(row(page, '晨光商贸'), '预览 执照.png').click();
+  await button(page, '晨光商贸').click();
+  await button(dialog(page, '晨光商贸'), '预览 执照.png').click();
   await expect(
     dialog(page, '执照.png').getByRole('img', { name: '执照.png' }),
   ).not.toHaveJSProperty('naturalWidth', 0);
   await shoot(page, 'configuration-preview');
   await button(page, '下一个').click();
   await expect(dialog(page, '合同.txt').locator('pre')).toHaveText('合同');
-  await page.keyboard.press('Escape');
+  await page.reload();
 
   await button(page, '导出').click();
   await page.getByRole('radio', { name: '文件打包（zip）' }).check();
@@ -128,7 +129,7 @@ test('an admin makes a dictionary, tries its widgets, bins it and rewords a buil
   await fill(dialog(page, '新增字典'), { 字典编码: 'cup' });
   await save(dialog(page, '新增字典'));
   const pane = page.getByRole('region', { name: '字典项' });
-  await expect(pane.getByRole('heading')).toHaveText('杯型');
+  await expect(pane.getByRole('heading', { level: 2 })).toHaveText('杯型');
   for (const [名称, 数据值] of Object.entries({ 小杯: 's', 大杯: 'l' })) {
     await button(pane, '新增字典项').click();
     await fill(dialog(page, '新增字典项'), { 名称, 数据值 });

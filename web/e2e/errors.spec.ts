@@ -100,8 +100,8 @@ test('a style sheet that fails to arrive, or a script that never does, is named'
 }) => {
   expectedErrors.push(/ERR_FAILED/, /ChunkLoadError/);
   await page.clock.install();
-  await page.route('**/assets/RolesPage-*.css', (route) => route.abort());
-  await enter(page, admin, '/system/role');
+  await page.route('**/assets/BusinessPage-*.css', (route) => route.abort());
+  await enter(page, admin, '/settings/business');
   await expect(page.getByText('CSS_CHUNK_LOAD_FAILED')).toBeVisible();
 
   await page.route('**/assets/InboxPage-*.js', () => {});

@@ -51,6 +51,8 @@ async function provision(page: Page, name: string, code: string, color: string):
   return link;
 }
 
+test.use({ contextOptions: { reducedMotion: 'no-preference' } });
+
 test('two franchises run on one server, and neither sees the other', async ({
   page: platform,
   newVisitor,

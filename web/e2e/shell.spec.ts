@@ -199,15 +199,15 @@ test('the top menu opens a page, and the breadcrumb and the logo lead home', asy
   await dialog(page, '系统设置').getByText('顶部栏', { exact: true }).click();
   await page.keyboard.press('Escape');
   await expect(page.getByRole('complementary')).toHaveCount(0);
-  await mainMenu(page).getByRole('menuitem', { name: '产品目录' }).hover();
-  await page.getByRole('menuitem', { name: '配件', exact: true }).click();
-  await expect(tabs(page)).toHaveText(['首页', '配件']);
+  await mainMenu(page).getByRole('menuitem', { name: '仓储' }).hover();
+  await page.getByRole('menuitem', { name: '仓库', exact: true }).click();
+  await expect(tabs(page)).toHaveText(['首页', '仓库']);
 
   const trail = page.getByRole('navigation', { name: '当前位置' });
-  await expect(trail).toHaveText(/^首页.+配件$/);
+  await expect(trail).toHaveText(/^首页.+仓库$/);
   await trail.getByRole('link', { name: '首页' }).click();
   await expect(page).toHaveURL('/dashboard/analysis');
-  await tab(page, '配件').click();
+  await tab(page, '仓库').click();
   await page.getByRole('link', { name: '晨光豆坊' }).click();
   await expect(page).toHaveURL('/dashboard/analysis');
   await page.goto('/user/login');
@@ -249,7 +249,10 @@ test('search, tabs, the user menu and signing out all work from the keyboard', a
   await expect(tabs(page)).toHaveText(['首页']);
 
   await page.getByRole('button', { name: /^欢迎您，/ }).press('Enter');
-  await page.getByRole('menuitem', { name: '退出登录' }).press('Enter');
+  await expect(page.getByRole('menuitem', { name: '系统设置' })).toBeFocused();
+  await keyboard.press('End');
+  await expect(page.getByRole('menuitem', { name: '退出登录' })).toBeFocused();
+  await keyboard.press('Enter');
   const question = dialog(page, '提示');
   await expect(question).toContainText('真的要注销登录吗 ?');
   await expect(button(question, '确定')).toBeFocused();
@@ -325,7 +328,7 @@ test('everything fits a phone', async ({ page, admin }) => {
   await mainMenu(page).getByRole('link', { name: '角色管理' }).click();
   await expect(mainMenu(page)).toBeHidden();
   await act(listRows(page).first(), '授权');
-  await expect(page.getByRole('group', { name: '配件' })).toBeVisible();
+  await expect(page.getByRole('group', { name: '配件', exact: true })).toBeVisible();
   await expectToFit('grants');
   await save(dialog(page, /授权/), '取消');
 

@@ -39,7 +39,10 @@ export async function choose(scope: Locator, label: string, option: string): Pro
   // A long list renders only its first options, so narrow it where that is possible.
   if (await select.isEditable()) await select.fill(option);
   const list = scope.page().locator('.ant-select-dropdown:visible');
-  await list.getByTitle(option).click();
+  const matches = list.getByTitle(option);
+  await expect(matches.first()).toBeVisible();
+  const whole = list.getByTitle(option, { exact: true });
+  await ((await whole.count()) > 0 ? whole : matches).click();
   await select.blur();
   await expect(list).toHaveCount(0);
 }
@@ -51,10 +54,15 @@ export async function save(form: Locator, label = '保存'): Promise<void> {
 
 /** Runs a row's action, wherever there was room for it. */
 export async function act(line: Locator, action: string): Promise<void> {
+  const inMenu = line.page().getByRole('menuitem', { name: action, exact: true });
+  const target = button(line, action).or(inMenu);
   await expect(line).toBeVisible();
-  if (await button(line, action).isVisible()) return button(line, action).click();
-  await button(line, '更多操作').click();
-  await line.page().getByRole('menuitem', { name: action, exact: true }).click();
+  // A row that is being refreshed may still offer the actions of its last state.
+  await expect(async () => {
+    if (!(await target.isVisible())) await button(line, '更多操作').click({ timeout: 3_000 });
+    await target.waitFor({ timeout: 3_000 });
+  }).toPass({ timeout: 20_000 });
+  await target.click();
 }
 
 export async function openFromMenu(page: Page, title: string): Promise<void> {
