@@ -20,8 +20,7 @@ const SN: &str = "SECRET-1";
 const UNKNOWN_SN: &str = "SECRET-9";
 
 /// The pages whose rows belong to no dealer.
-const SHARED: &str =
-    "dealer/chain dealer/channel fault/code machine/warehouse oss/file product/bom product/food product/lot
+const SHARED: &str = "dealer/chain dealer/channel fault/code machine/warehouse oss/file product/bom product/food
                       product/machine product/material product/part product/supplier sys/category sys/position sys/role
                       terminal/patrol-item";
 

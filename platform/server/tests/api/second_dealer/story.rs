@@ -47,6 +47,9 @@ impl Story {
         own.post("machine/stock/receive", json!({ "id": ship(&sns[..5]).await["id"] })).await.ok();
         ship(&sns[5..]).await;
 
+        let opening = format!("经销商,机器编号,机型\n{MARK}商贸,{MARK}-7,DJ20");
+        assert_eq!(admin.import("machine/opening", opening, &[]).await.ok()["successCount"], 1);
+
         let far = self.business.terminal(&format!("{MARK}外地店"), Some(&self.dealer), "110105").await;
         for (sn, shop) in sns.iter().zip([&self.shop, &self.shop, &self.shop, &far]) {
             let sale = json!({ "sn": sn, "terminalId": shop, "soldOn": "2026-03-02", "priceFen": 1_200_000 });
