@@ -96,7 +96,9 @@ fn named(given: &str) -> Vec<&'static str> {
     // 北京市 is both a province and its only city.
     found.sort_unstable();
     found.dedup_by_key(|code| path(code));
-    found
+    // One full name can also be read as short for another, as 秦皇岛's two 经济技术开发区 are.
+    let exact = found.iter().copied().find(|code| path(code).concat() == text);
+    exact.map_or(found, |code| vec![code])
 }
 
 fn only(given: &str, found: &[&'static str]) -> Result<&'static str, String> {
