@@ -92,7 +92,7 @@ mod tests {
     #[tokio::test]
     async fn a_tenant_adds_to_and_takes_from_a_default_role() {
         let changed = allowed(Some("warehouse"), &["new:view"], &["machine:import"]).await;
-        assert_eq!(changed, ["machine:view", "new:view"]);
+        assert_eq!(changed, ["machine:view", "machine/stock:view", "new:view"]);
     }
 
     #[tokio::test]
