@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use deadpool::managed::{self, Metrics, Object, PoolError, QueueMode, RecycleResult, WeakPool};
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{Connection as _, Executor as _, PgConnection};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tokio::time::{sleep, timeout};
+use tokio::sync::{Notify, OwnedSemaphorePermit, Semaphore};
+use tokio::time::timeout;
 
 use crate::RouterError;
 use crate::budget::{Budget, Seat};
@@ -78,6 +78,7 @@ pub struct Pool {
     /// Taken before the cluster's turn, so that one tenant's flood queues here and not in front of the others.
     turns: Arc<Semaphore>,
     background_turns: Arc<Semaphore>,
+    given_back: Arc<Notify>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -100,6 +101,7 @@ impl Pool {
             connections,
             turns: Arc::new(Semaphore::new(cap)),
             background_turns: Arc::new(Semaphore::new(BACKGROUND_PER_POOL.min(cap - 1))),
+            given_back: Arc::default(),
         }
     }
 
@@ -131,17 +133,25 @@ impl Pool {
             PoolError::Backend(error) => RouterError::Connect(error),
             _ => RouterError::Busy,
         })?;
-        Ok(Connection { object: Some(object), in_transaction: false, spoiled: false, _turns: (turns, background) })
+        Ok(Connection {
+            object: Some(object),
+            in_transaction: false,
+            spoiled: false,
+            given_back: self.given_back.clone(),
+            _turns: (turns, background),
+        })
     }
 
     /// In a full budget a further connection closes another tenant's, while one of the pool's own is usually about to
     /// come back.
     async fn wait_rather_than_evict(&self) {
         let all_in_use = || matches!(self.usage(), PoolUsage { open, busy, .. } if open > 0 && busy == open);
-        let began = Instant::now();
-        while all_in_use() && self.connections.manager().budget.is_full() && began.elapsed() < WAIT_FOR_OWN {
-            sleep(Duration::from_millis(1)).await;
-        }
+        let one_is_free = async {
+            while all_in_use() && self.connections.manager().budget.is_full() {
+                self.given_back.notified().await;
+            }
+        };
+        let _ = timeout(WAIT_FOR_OWN, one_is_free).await;
     }
 }
 
@@ -157,6 +167,7 @@ pub struct Connection {
     object: Option<Object<Connector>>,
     in_transaction: bool,
     spoiled: bool,
+    given_back: Arc<Notify>,
     _turns: (Turns, Option<Turns>),
 }
 
@@ -215,6 +226,8 @@ impl Drop for Connection {
             drop(Object::take(object));
         } else {
             object.seat.mark_idle();
+            drop(object);
         }
+        self.given_back.notify_one();
     }
 }

@@ -101,10 +101,10 @@ impl Tenant {
     pub(crate) fn new(record: TenantRecord, pool: Option<Pool>, keys: KeyRing, former: Option<&Self>) -> Self {
         let last_active = Mutex::new(former.and_then(|former| *former.last_active.lock()));
         Self {
+            pace: Pace::new(record.id),
             record,
             pool,
             keys: Arc::new(keys),
-            pace: Pace::default(),
             last_state_version: AtomicI64::new(0),
             last_active,
             derived: OnceLock::new(),

@@ -74,6 +74,24 @@ async fn a_tenant_that_is_stuck_does_not_hold_up_another() {
 }
 
 #[tokio::test]
+async fn in_a_full_budget_a_tenant_whose_connections_do_not_come_back_gets_further_ones() {
+    let server = Server::start(&[("DOULIAN_MAX_CONNECTIONS", "10")]);
+    let stuck = Tenant::on(&server, json!({})).await;
+    for _ in 0..10 {
+        assert_eq!(Tenant::on(&server, json!({})).await.admin.total("machine").await, 0);
+    }
+    let mut db = stuck.database_on(&server).await;
+    run_sql(&mut db, "BEGIN; LOCK TABLE machine").await;
+
+    let requests = join_all((0..4).map(|_| stuck.admin.total("machine")));
+    let meanwhile = async {
+        eventually("each to have a connection", async || (waiting_on_locks(&mut db).await == 4).then_some(())).await;
+        run_sql(&mut db, "COMMIT").await;
+    };
+    assert_eq!(tokio::join!(requests, meanwhile).0, [0; 4]);
+}
+
+#[tokio::test]
 async fn a_client_that_hangs_up_mid_transaction_leaves_nothing_behind() {
     let tenant = Tenant::with_models().await;
     let mut db = tenant.database().await;
