@@ -1,6 +1,9 @@
 //! The machine page with its load spread over many tenants, and beside many idle ones.
 
+use std::fs;
 use std::time::Duration;
+
+use nix::sys::signal::Signal;
 
 use crate::finding::{Finding, Goal};
 use crate::load::{Caller, RATE_ROUNDS, SECONDS, Wrk};
@@ -13,6 +16,7 @@ const SPREAD: usize = 200;
 const ALL: usize = 1_000;
 const ACTIVE: usize = 50;
 const DEALERS: usize = 4;
+const DELETING_THREADS: usize = 32;
 
 pub async fn run() -> Vec<Finding> {
     let mut few = start().await;
@@ -32,7 +36,20 @@ pub async fn run() -> Vec<Finding> {
         serve_on(server, 100, callers).await;
     }
     findings.extend(crowded((&few, &alone), (&many, &callers[..ACTIVE])).await);
+    discard(many);
     findings
+}
+
+/// Deleting a million files is mostly waiting for the disk, so many threads do it.
+fn discard(mut server: Server) {
+    server.stop(Signal::SIGTERM);
+    let databases = fs::read_dir(server.data_dir().join("postgres/base")).unwrap();
+    let folders = Vec::from_iter(databases.map(|entry| entry.unwrap().path()));
+    std::thread::scope(|threads| {
+        for share in folders.chunks(folders.len().div_ceil(DELETING_THREADS)) {
+            threads.spawn(move || share.iter().for_each(|folder| fs::remove_dir_all(folder).unwrap()));
+        }
+    });
 }
 
 async fn start() -> Server {
