@@ -31,7 +31,7 @@ pub(crate) fn describe(catalog: &Catalog) -> Value {
     let mut paths = Map::new();
     for endpoint in &catalog.endpoints {
         for method in &endpoint.methods {
-            let path = paths.entry(format!("/{}", endpoint.path.replace('*', ""))).or_insert(json!({}));
+            let path = paths.entry(format!("/{}", template(endpoint))).or_insert(json!({}));
             path[format!("{method:?}").to_lowercase()] = operation(endpoint, *method, &mut inputs, &mut outputs);
         }
     }
@@ -124,7 +124,7 @@ fn operation(
     });
     let mut input = (endpoint.input)(inputs).to_value();
     let has_body = !matches!(method, Method::Get | Method::Delete);
-    let mut parameters = parameters(&endpoint.path, &input);
+    let mut parameters = parameters(&template(endpoint), &input);
     parameters.retain(|parameter| !has_body || parameter["in"] == "path");
     if !has_body || !parameters.is_empty() {
         operation["parameters"] = parameters.into();
@@ -139,10 +139,15 @@ fn operation(
     operation
 }
 
+/// OpenAPI has no mark for a parameter that takes the rest of the path.
+fn template(endpoint: &Endpoint) -> String {
+    endpoint.path.replace('*', "")
+}
+
 fn parameters(path: &str, input: &Value) -> Vec<Value> {
     let properties = input["properties"].as_object().into_iter().flatten();
     let parameters = properties.map(|(name, schema)| {
-        let place = if path.replace('*', "").contains(&format!("{{{name}}}")) { "path" } else { "query" };
+        let place = if path.contains(&format!("{{{name}}}")) { "path" } else { "query" };
         let required =
             place == "path" || input["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
         json!({ "name": name, "in": place, "required": required, "schema": schema })
