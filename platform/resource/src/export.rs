@@ -19,9 +19,9 @@ use tokio::sync::mpsc;
 use crate::attachments::{self, Attachment};
 use crate::row::View;
 use crate::sql::Binds;
+use crate::workbook::{XLSX, unwritable};
 use crate::{Field, FileRule, Kind, Resource, Resources, Row, Value, Wording, count_sql, filter};
 
-pub const XLSX: &str = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 const KIND: &str = "export";
 const ROWS_PER_CHUNK: usize = 200;
 /// Clients of the wire contract know this refusal by its envelope being exactly 106 bytes.
@@ -168,10 +168,6 @@ async fn write_workbook(
         writer.finish(&path).map_err(unwritable)
     };
     kernel::lowly::run(write).await?
-}
-
-pub fn unwritable(error: sheets::WriteError) -> Error {
-    Error::unavailable("生成表格文件失败，请稍后重试").because(error)
 }
 
 pub(crate) fn column(field: &Field) -> OutColumn {

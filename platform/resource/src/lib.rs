@@ -34,6 +34,7 @@ mod tally;
 mod titles;
 mod value;
 mod wording;
+mod workbook;
 mod workflow;
 mod write;
 
@@ -45,7 +46,7 @@ pub use declare::{
     RowIn, Rule, Scope, Verb, Writer,
 };
 pub use describe::{FieldDescription, FileLimits, describe_fields};
-pub use export::{NO_DATA, XLSX, check_export, export_to_upload, unwritable};
+pub use export::{NO_DATA, check_export, export_to_upload};
 pub use filter::{data_rule, matching};
 pub use history::{record_action, record_change, record_note};
 pub use input::parse_new;
@@ -61,5 +62,6 @@ pub use sql::{Binds, escape_like, name_of_login, stored, within_scope};
 pub use tally::{Tally, count_by};
 pub use value::{Value, Values};
 pub use wording::{Choice, Wording};
+pub use workbook::{Workbook, XLSX};
 pub use workflow::{Messenger, News, awaited, holders};
 pub use write::{change, create, edit, insert, insert_all, update};

@@ -32,7 +32,7 @@ struct Target {
 async fn targets(op: &mut Op, link: &Field, mut binds: Binds, condition: &str, tail: &str) -> Result<Vec<Target>> {
     let target = Resources::of(op).target_of(link);
     let selectable = link.selectable.map_or(target.selectable, |(condition, _)| condition);
-    let (code, title) = (target.label_field().column, target.title_field().column);
+    let (code, title) = target.code_and_title_columns();
     let statement = format!(
         "SELECT t.id, t.{code} AS code, t.{title} AS title, ({}) IS TRUE AS selectable FROM {} t WHERE ({condition}) AND {} {tail}",
         sql::fill(op, selectable, &mut binds),
@@ -62,7 +62,7 @@ impl Resolver {
         let mut binds = Binds::default();
         let ids = binds.add(texts.iter().filter_map(|text| text.parse().ok()).collect::<Vec<i64>>());
         let names = binds.add(texts.iter().map(|text| text.to_lowercase()).collect::<Vec<_>>());
-        let (code, title) = (target.label_field().column, target.title_field().column);
+        let (code, title) = target.code_and_title_columns();
         // Titles are stored as typed, and the texts come folded.
         let condition = format!(
             "t.id = ANY({ids}) OR lower(t.{code}) = ANY({names}) OR lower(normalize(t.{title}, NFKC)) = ANY({names})"
@@ -161,7 +161,7 @@ pub(crate) async fn options(op: &mut Op, input: OptionsIn) -> Result<Vec<LinkOpt
     let field = field
         .ok_or_else(|| Error::field("field", format!("{}没有关联字段「{}」", resource.page.title, input.field)))?;
     let target = Resources::of(op).target_of(field);
-    let (code, title) = (target.label_field().column, target.title_field().column);
+    let (code, title) = target.code_and_title_columns();
     let by_code = field.is_by_code();
 
     let mut binds = Binds::default();

@@ -62,7 +62,7 @@ async fn look_up(op: &mut Op, version: i64, target: &Resource, mut ids: Vec<Id>)
     if ids.is_empty() {
         return Ok(titles);
     }
-    let (mut binds, code, title) = (Binds::default(), target.label_field().column, target.title_field().column);
+    let (mut binds, (code, title)) = (Binds::default(), target.code_and_title_columns());
     let read =
         format!("SELECT id, {code} AS code, {title} AS title FROM {} WHERE id = ANY({})", target.table, binds.add(ids));
     // If one is newer than `version`, that version is past and no guard will hold on it again.

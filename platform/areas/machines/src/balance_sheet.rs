@@ -1,8 +1,7 @@
 //! The workbook of a period's balances, for machines and for materials.
 
-use kernel::files::{download_scratch, scratch_file};
 use kernel::{Download, Error, Op, Result};
-use resource::{NO_DATA, XLSX, unwritable};
+use resource::{NO_DATA, Workbook};
 use sheets::{ColumnKind, OutCell, OutColumn};
 
 use crate::period::Period;
@@ -26,13 +25,13 @@ pub(crate) async fn download(
     let column = |header: &str, kind| OutColumn { header: header.into(), kind, note: None, choices: Vec::new() };
     let figures = ["期初", "入", "出", "期末"].map(|header| column(header, ColumnKind::Integer));
     let columns = headers.map(|header| column(header, ColumnKind::Text)).into_iter().chain(figures).collect();
-    let (name, path) = (format!("{title}.xlsx"), scratch_file()?);
-    let write = move || {
+    let name = format!("{title}.xlsx");
+    let fill = move || {
         let mut sheet = sheets::Writer::new(&title, &by, columns)?;
         for (texts, figures) in rows {
             sheet.push(&[texts.map(OutCell::Text), figures.map(OutCell::Integer)].concat())?;
         }
-        sheet.finish(&path).map(|()| path)
+        Ok(sheet)
     };
-    download_scratch(tokio::task::spawn_blocking(write).await?.map_err(unwritable)?, name, XLSX).await
+    Workbook::write(fill).await?.download(name).await
 }

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use tokio::io::AsyncReadExt;
 
 use super::{Attachment, parts};
-use crate::export::XLSX;
+use crate::workbook::XLSX;
 use crate::{Field, FileRule, Resource, Resources, Verb};
 
 const MAX_FOLDER_CHARS: usize = 40;

@@ -331,6 +331,11 @@ impl Resource {
         self.key_field().unwrap_or_else(|| self.title_field())
     }
 
+    /// What a link to one of its rows shows, and is looked up by.
+    pub(crate) fn code_and_title_columns(&self) -> (&'static str, &'static str) {
+        (self.label_field().column, self.title_field().column)
+    }
+
     /// `机器「A1」`
     pub fn name_of(&self, row: &Row) -> String {
         format!("{}「{}」", self.noun, row.shown(self.label_field()).unwrap_or_default())

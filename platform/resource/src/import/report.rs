@@ -10,8 +10,8 @@ use sheets::{ColumnKind, OutCell, OutColumn};
 use tempfile::TempPath;
 
 use super::source::Source;
-use crate::export::{XLSX, unwritable};
 use crate::history::FieldChange;
+use crate::workbook::{XLSX, unwritable};
 use crate::{ImportCount, Resource};
 
 const MAX_ERRORS_IN_REPLY: usize = 10_000;

@@ -151,8 +151,7 @@ impl Import {
         let failures = failures.lock().await.take();
         if let Some(failures) = failures {
             let import = self.clone();
-            let written =
-                tokio::task::spawn_blocking(move || failures.write(import.0.resource, &import.0.source)).await?;
+            let written = kernel::lowly::run(move || failures.write(import.0.resource, &import.0.source)).await?;
             report::upload(&self.0.context, written, &mut report).await;
         }
         Ok(report)

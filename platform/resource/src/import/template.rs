@@ -1,10 +1,9 @@
-use futures_util::stream::{self, StreamExt};
-use kernel::files::scratch_file;
 use kernel::{Context, Download, NoInput, Result};
 use sheets::OutColumn;
 
 use super::run::importable_fields;
-use crate::export::{self, XLSX, unwritable};
+use crate::export;
+use crate::workbook::Workbook;
 use crate::{Field, Kind, Resources, Wording};
 
 /// An empty workbook with the importable columns, each with a note on what it takes.
@@ -15,20 +14,8 @@ pub(super) async fn download(context: &Context, _: NoInput) -> Result<Download> 
         importable_fields(context, resource).into_iter().map(|field| column(context, field, &wording)).collect();
     let title = format!("{}导入模板", resource.noun);
     let name = format!("{title}.xlsx");
-    let write = move || -> Result<Vec<u8>> {
-        let path = scratch_file()?;
-        let writer = sheets::Writer::new(&title, "带 * 的列必填；把鼠标移到表头上可查看填写说明", columns);
-        writer.and_then(|writer| writer.finish(&path)).map_err(unwritable)?;
-        Ok(std::fs::read(&path)?)
-    };
-    let bytes = tokio::task::spawn_blocking(write).await??;
-    Ok(Download {
-        name,
-        content_type: XLSX.into(),
-        size: bytes.len() as u64,
-        body: stream::iter([Ok(bytes.into())]).boxed(),
-        source: None,
-    })
+    let fill = move || sheets::Writer::new(&title, "带 * 的列必填；把鼠标移到表头上可查看填写说明", columns);
+    Workbook::write(fill).await?.download(name).await
 }
 
 fn column(context: &Context, field: &Field, wording: &Wording) -> OutColumn {

@@ -1,9 +1,8 @@
 //! A month's trial balance, on screen and as a workbook.
 
 use kernel::audit::Operation;
-use kernel::files::{download_scratch, scratch_file};
 use kernel::{Context, Download, Endpoint, IdIn, Method, Op, Result};
-use resource::{Resources, Wording, XLSX, unwritable};
+use resource::{Resources, Wording, Workbook};
 use schemars::JsonSchema;
 use serde::Serialize;
 use sheets::{ColumnKind, OutCell, OutColumn};
@@ -80,18 +79,18 @@ async fn export(context: &Context, input: IdIn) -> Result<Download> {
     op.log_operation().await?;
     drop(op);
     let title = format!("试算平衡表 {month}{}", if is_closed { "" } else { "（未结账）" });
-    let (name, by, path) = (format!("{title}.xlsx"), format!("导出人:{}", context.actor.realname), scratch_file()?);
+    let (name, by) = (format!("{title}.xlsx"), format!("导出人:{}", context.actor.realname));
     let column = |header: &str, kind| OutColumn { header: header.into(), kind, note: None, choices: Vec::new() };
     let money = HEADERS.map(|header| column(header, ColumnKind::Money));
     let columns = [column("科目", ColumnKind::Text)].into_iter().chain(money).collect();
     let rows =
         accounts.into_iter().map(|account| (account.name, account.amounts_fen)).chain([("合计".into(), totals_fen)]);
-    let write = move || {
+    let fill = move || {
         let mut sheet = sheets::Writer::new(&title, &by, columns)?;
         for (name, amounts) in rows {
             sheet.push(&[&[OutCell::Text(name)][..], &amounts.map(OutCell::Fen)].concat())?;
         }
-        sheet.finish(&path).map(|()| path)
+        Ok(sheet)
     };
-    download_scratch(tokio::task::spawn_blocking(write).await?.map_err(unwritable)?, name, XLSX).await
+    Workbook::write(fill).await?.download(name).await
 }

@@ -1,8 +1,8 @@
 //! A SQL report as a workbook. Built-in reports are exported by their own page's call.
 
 use chrono::NaiveDate;
-use kernel::files::{download_scratch, scratch_file};
 use kernel::{Context, Download, Error, Result, Time};
+use resource::Workbook;
 use resource::report::{CellKind, Choice};
 use sheets::{ColumnKind, OutCell, OutColumn};
 
@@ -32,7 +32,7 @@ pub(super) async fn workbook(context: &Context, code: &str) -> Result<Download> 
     let author = format!("导出人:{}", context.actor.realname);
 
     // Written within the report's turn, which bounds how many results are in memory.
-    let path = session::read(context, source, session::EXPORT, move |db| {
+    let workbook = session::read(context, source, session::EXPORT, move |db| {
         Box::pin(async move {
             let (rows, total) = selection.fetch(db, MAX_ROWS, 0).await?;
             if total == 0 {
@@ -41,15 +41,13 @@ pub(super) async fn workbook(context: &Context, code: &str) -> Result<Download> 
             if total > MAX_ROWS {
                 return Err(Error::invalid(format!("一次最多导出 {MAX_ROWS} 行，现在有 {total} 行，请缩小范围")));
             }
-            let path = scratch_file()?;
-            let write = move || write(&name, &author, &columns, rows)?.finish(&path).map(|()| path);
-            tokio::task::spawn_blocking(write).await?.map_err(resource::unwritable)
+            Workbook::write(move || write(&name, &author, &columns, rows)).await
         })
     })
     .await?;
 
     context.open().await?.log_operation().await?;
-    download_scratch(path, file_name, resource::XLSX).await
+    workbook.download(file_name).await
 }
 
 fn write(

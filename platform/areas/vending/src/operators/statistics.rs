@@ -1,10 +1,9 @@
 //! 运营统计: sums of `vending_flow`, which has a row for each posting, and so agrees with the ledger.
 
 use kernel::audit::Operation;
-use kernel::files::{download_scratch, scratch_file};
 use kernel::{Context, Download, Endpoint, Id, Method, Op, Page, Result};
 use machines::Period;
-use resource::{Binds, Resources, XLSX, unwritable, within_scope};
+use resource::{Binds, Resources, Workbook, within_scope};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sheets::{ColumnKind, OutCell, OutColumn};
@@ -124,15 +123,15 @@ async fn export(context: &Context, input: SummaryIn) -> Result<Download> {
     let columns =
         columns.map(|(header, kind)| OutColumn { header: header.into(), kind, note: None, choices: Vec::new() });
     let title = format!("运营统计 {} 至 {}", period.first, period.last);
-    let (name, author, path) = (format!("{title}.xlsx"), format!("导出人:{}", context.actor.realname), scratch_file()?);
+    let (name, author) = (format!("{title}.xlsx"), format!("导出人:{}", context.actor.realname));
     let rows = groups.into_iter().map(|group| (group.name, group.takings)).chain([("合计".into(), total)]);
-    let write = move || {
+    let fill = move || {
         let mut sheet = sheets::Writer::new(&title, &author, columns.into())?;
         for (name, Takings { cups, takings_fen, refund_fen, operator_fen }) in rows {
             let [takings, refunds, share] = [takings_fen, refund_fen, operator_fen].map(OutCell::Fen);
             sheet.push(&[OutCell::Text(name), OutCell::Integer(cups), takings, refunds, share])?;
         }
-        sheet.finish(&path).map(|()| path)
+        Ok(sheet)
     };
-    download_scratch(tokio::task::spawn_blocking(write).await?.map_err(unwritable)?, name, XLSX).await
+    Workbook::write(fill).await?.download(name).await
 }

@@ -2,10 +2,9 @@
 //! being paid, and there is no way back, so none is ever in two.
 
 use kernel::audit::Operation;
-use kernel::files::{download_scratch, scratch_file};
 use kernel::money::yuan;
 use kernel::{Context, Download, Endpoint, Error, Id, IdIn, Ids, Method, Op, Page, Result};
-use resource::{Dictionary, Entry, Field, Resource, Resources, Row, Scope, Value, Values, XLSX, unwritable};
+use resource::{Dictionary, Entry, Field, Resource, Resources, Row, Scope, Value, Values, Workbook};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use sheets::{ColumnKind, OutCell, OutColumn};
@@ -123,10 +122,9 @@ async fn file(context: &Context, IdIn { id }: IdIn) -> Result<Download> {
     op.log_operation().await?;
     op.commit().await?;
 
-    let (title, path) = (format!("付款批次 {}", batch.text("no").unwrap_or_default()), scratch_file()?);
+    let title = format!("付款批次 {}", batch.text("no").unwrap_or_default());
     let name = format!("{title}.xlsx");
-    let write = move || workbook(&title, transfers)?.finish(&path).map(|()| path);
-    download_scratch(tokio::task::spawn_blocking(write).await?.map_err(unwritable)?, name, XLSX).await
+    Workbook::write(move || workbook(&title, transfers)).await?.download(name).await
 }
 
 fn workbook(title: &str, transfers: Vec<Transfer>) -> Result<sheets::Writer, sheets::WriteError> {

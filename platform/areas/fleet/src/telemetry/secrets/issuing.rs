@@ -1,10 +1,9 @@
 //! Making secrets. These are flows, because a command's result is kept for retries and a secret must not be.
 
-use kernel::files::{download_scratch, scratch_file};
 use kernel::secret::random_token;
 use kernel::{Context, Download, Endpoint, Error, Id, Op, Result};
 use machines::custody::{self, Machine, Place};
-use resource::{Binds, Resources, XLSX, unwritable, within_scope};
+use resource::{Binds, Resources, Workbook, within_scope};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sheets::{ColumnKind, OutCell, OutColumn};
@@ -90,22 +89,21 @@ async fn issue_file(context: &Context, input: IssueFileIn) -> Result<Download> {
     sqlx::query("SELECT pg_advisory_xact_lock(hashtext($1))").bind(BASE).execute(op.db()).await?;
     let (machines, sns): (Vec<Id>, Vec<String>) = chosen(&mut op, input).await?.into_iter().unzip();
     let secrets = issue(&mut op, &machines).await?;
-    let (by, path) =
-        (format!("签发人:{}，{}。密钥只在这份文件里，请妥善保管", op.actor.realname, op.now()), scratch_file()?);
-    let write = move || {
+    let by = format!("签发人:{}，{}。密钥只在这份文件里，请妥善保管", op.actor.realname, op.now());
+    let fill = move || {
         let column =
             |header: &str| OutColumn { header: header.into(), kind: ColumnKind::Text, note: None, choices: Vec::new() };
         let mut sheet = sheets::Writer::new("联网密钥", &by, vec![column("机器编号"), column("密钥")])?;
         for (sn, secret) in sns.into_iter().zip(secrets) {
             sheet.push(&[OutCell::Text(sn), OutCell::Text(secret)])?;
         }
-        sheet.finish(&path).map(|()| path)
+        Ok(sheet)
     };
     // Written before the commit, so that no secret takes effect that nobody can be given.
-    let file = tokio::task::spawn_blocking(write).await?.map_err(unwritable)?;
+    let file = Workbook::write(fill).await?;
     op.log_operation().await?;
     op.commit().await?;
-    download_scratch(file, format!("联网密钥 {} 台.xlsx", machines.len()), XLSX).await
+    file.download(format!("联网密钥 {} 台.xlsx", machines.len())).await
 }
 
 async fn chosen(op: &mut Op, input: IssueFileIn) -> Result<Vec<(Id, String)>> {
